@@ -1,0 +1,3 @@
+//! A Jupiter Ace emulator and FORTH-aware debugger.
+
+pub mod z80;
