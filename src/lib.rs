@@ -1,3 +1,6 @@
 //! A Jupiter Ace emulator and FORTH-aware debugger.
 
+pub mod forth;
+pub mod machine;
+pub mod media;
 pub mod z80;

@@ -1,5 +1,20 @@
 //! The Z80 processor. It knows nothing of the Ace.
+//!
+//! Lend [`Registers`] and a [`Bus`] to a [`Cpu`], call [`Cpu::execute`] as often as needed, then
+//! [`Cpu::finish`]. In between, the busy registers live in the `Cpu` value, where the compiler
+//! can keep them in host registers.
 
+mod alu;
+mod base;
+mod bits;
+mod block;
+mod bus;
+mod cpu;
+mod extended;
+mod registers;
 mod units;
 
+pub use bus::Bus;
+pub use cpu::{ANY, Code, Cpu};
+pub use registers::{Register, Registers, Trail, flag};
 pub use units::{Addr, TStates};

@@ -1,0 +1,1 @@
+//! Bytes to values and back: source text, tapes, snapshots, pictures and sound.
