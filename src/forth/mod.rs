@@ -1,1 +1,22 @@
-//! A read-only view of a machine as FORTH.
+//! A read-only view of a machine as FORTH: variables, dictionary, threads and stacks.
+//!
+//! Start from [`Forth::new`]. Nothing here executes FORTH, and everything gives an answer
+//! whatever the RAM holds.
+
+mod calls;
+mod dictionary;
+pub mod entry;
+mod errors;
+mod float;
+pub mod sysvar;
+mod thread;
+mod view;
+mod word;
+
+pub use calls::{Call, ReturnCell, Role};
+pub use dictionary::{Damage, Dictionary};
+pub use errors::explain_error;
+pub use float::Float;
+pub use thread::{Cell, Operand, Runtime};
+pub use view::{Forth, Prompt};
+pub use word::{Ca, Kind, Word};

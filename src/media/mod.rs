@@ -8,3 +8,5 @@ pub mod wav;
 
 pub use content::{Content, MAX_FILE_BYTES, has_extension};
 pub use error::MediaError;
+
+pub mod source;

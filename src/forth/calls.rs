@@ -1,0 +1,233 @@
+//! Who called whom, worked out from the return stack.
+//!
+//! The return stack is untagged: callers' IPs lie among loop frames, `>R` values and whatever
+//! machine code pushed. A cell is taken for an IP when it points just past a thread cell, and best
+//! of all when that thread is the one its caller entered and the cells below it are as many as the
+//! thread's open DOs and `>R`s account for.
+
+use serde::{Deserialize, Serialize};
+
+use super::view::as_limit;
+use super::{Ca, Cell, Dictionary, Forth, Runtime, Word, entry};
+use crate::z80::Addr;
+
+/// How many cells a word may keep on the return stack and still be recognised.
+const LARGEST_FRAME: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Call {
+    pub word: Ca,
+    /// The thread cell running in it, or between words the one about to run.
+    pub cell: Option<Addr>,
+}
+
+/// What a return-stack cell is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// The ROM's own interpreter.
+    Interpreter,
+    /// Where this word carries on.
+    Caller(Ca),
+    LoopIndex,
+    LoopLimit,
+    /// Put there by `>R`.
+    Saved,
+    /// Pushed by machine code, by a ROM word or by the interrupt.
+    MachineCode,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ReturnCell {
+    pub at: Addr,
+    pub value: u16,
+    pub role: Role,
+}
+
+/// A place in a user word's thread that an IP can point to.
+#[derive(Clone, Copy)]
+struct Resume<'d> {
+    owner: &'d Word,
+    ip: Addr,
+    /// The cell that IP has just passed; none at the start of a thread.
+    passed: Option<&'d Cell>,
+}
+
+impl<'d> Resume<'d> {
+    fn at(dictionary: &'d Dictionary, ip: Addr) -> Option<Self> {
+        let owner = dictionary.containing(ip - 1).filter(|word| !word.thread.is_empty())?;
+        let passed = match owner.cell_containing(ip - 1) {
+            None if ip == owner.thread_start() => None,
+            Some(cell) if ip == cell.at + 2 => Some(cell),
+            Some(cell) if ip == cell.end() => {
+                Some(cell).filter(|it| !matches!(it.runtime(), Some(Runtime::Does | Runtime::Runs)))
+            }
+            _ => return None,
+        };
+        Some(Resume { owner, ip, passed })
+    }
+
+    /// What the thread has left on the return stack before this point, bottom first.
+    fn frame(&self, with_passed_cell: bool) -> Vec<Role> {
+        let end = self.passed.filter(|_| !with_passed_cell).map_or(self.ip, |cell| cell.at);
+        let mut roles = Vec::new();
+        for cell in self.owner.thread.iter().take_while(|cell| cell.at < end) {
+            match (cell.runtime(), cell.ca) {
+                (Some(Runtime::Do), _) => roles.extend([Role::LoopLimit, Role::LoopIndex]),
+                (Some(Runtime::Loop | Runtime::PlusLoop), _) => {
+                    roles.truncate(roles.len().saturating_sub(2));
+                }
+                (Some(Runtime::Does | Runtime::Runs), _) => roles.clear(),
+                (_, entry::TO_R) => roles.push(Role::Saved),
+                (_, entry::R_FROM) => drop(roles.pop()),
+                _ => {}
+            }
+        }
+        roles
+    }
+
+    fn frame_of(&self, cells: usize) -> Option<Vec<Role>> {
+        [false, true].into_iter().map(|done| self.frame(done)).find(|roles| roles.len() == cells)
+    }
+}
+
+struct Unwound {
+    calls: Vec<Call>,
+    cells: Vec<ReturnCell>,
+}
+
+impl Forth<'_> {
+    /// The words now running, outermost first. What a ROM word calls is left out, except for the
+    /// word being entered.
+    pub fn call_chain(&self, dictionary: &Dictionary) -> Vec<Call> {
+        self.unwind(dictionary).calls
+    }
+
+    /// The word being entered or run.
+    pub fn current_word(&self, dictionary: &Dictionary) -> Option<Ca> {
+        self.word_being_entered().or_else(|| Some(self.call_chain(dictionary).last()?.word))
+    }
+
+    pub fn word_being_entered(&self) -> Option<Ca> {
+        (Addr(self.registers.pc) == entry::WORD_ENTRY).then_some(Ca(Addr(self.registers.de)))
+    }
+
+    /// The return stack, bottom first.
+    pub fn return_stack(&self, dictionary: &Dictionary) -> Vec<ReturnCell> {
+        self.unwind(dictionary).cells
+    }
+
+    fn unlabelled_cells(&self) -> Vec<ReturnCell> {
+        let end = self.return_stack_bottom().map_or(self.ramtop(), |at| u32::from(at.0) + 2);
+        let count = end.saturating_sub(as_limit(self.registers.sp)) / 2;
+        let places = (1..=count).map(|index| Addr((end - 2 * index) as u16));
+        let mut cells: Vec<_> = places
+            .map(|at| ReturnCell { at, value: self.memory.cell(at), role: Role::MachineCode })
+            .collect();
+        let interpreter = entry::IDLE_IP..=entry::UNKNOWN_WORD_IP;
+        for cell in cells.iter_mut().take(2).take_while(|it| interpreter.contains(&Addr(it.value)))
+        {
+            cell.role = Role::Interpreter;
+        }
+        cells
+    }
+
+    fn unwind(&self, dictionary: &Dictionary) -> Unwound {
+        let mut cells = self.unlabelled_cells();
+        let mut calls = Vec::new();
+        let mut next = cells.iter().take_while(|cell| cell.role == Role::Interpreter).count();
+        // The word that the innermost cell found so far has called.
+        let mut callee: Option<Ca> = None;
+        let mut innermost = None;
+        while callee.is_none_or(|ca| runs_any_word(ca) || dictionary.thread_owner(ca).is_some()) {
+            let expected = callee.and_then(|ca| dictionary.thread_owner(ca));
+            let Some((kept, resume)) = self.next_caller(dictionary, &cells[next..], expected)
+            else {
+                break;
+            };
+            let entered = callee.filter(|_| expected.is_some_and(|it| it.ca == resume.owner.ca));
+            let word = entered.unwrap_or(resume.owner.ca);
+            let roles = resume.frame_of(kept).unwrap_or_else(|| vec![Role::Saved; kept]);
+            for (cell, role) in
+                cells[next..].iter_mut().zip(roles.into_iter().chain([Role::Caller(word)]))
+            {
+                cell.role = role;
+            }
+            calls.push(Call { word, cell: Some(resume.passed.map_or(resume.ip, |cell| cell.at)) });
+            callee = resume.passed.map(|cell| cell.ca);
+            innermost = Some(resume);
+            next += kept + 1;
+            if callee.is_none() || next > cells.len() {
+                break;
+            }
+        }
+
+        // An interrupt or a subroutine of NEXT leaves the address it came from just above IP.
+        let above = cells.get(next).map(|cell| Addr(cell.value));
+        let pc = Addr(self.registers.pc);
+        let is_fetching = (entry::NEXT_FAST..entry::WORD_ENTRY).contains(&pc);
+        let is_between_words = |pc| pc == entry::NEXT_FAST || entry::SLOW_CHECKS.contains(&pc);
+        let has_returned =
+            is_between_words(above.unwrap_or(pc)) || next > cells.len() && is_fetching;
+        let entering = self.word_being_entered();
+        match (innermost, calls.last_mut()) {
+            (Some(resume), Some(call)) if has_returned => call.cell = Some(resume.ip),
+            _ if entering.is_some() && above.is_none() => {}
+            _ => calls.extend(callee.map(|word| Call { word, cell: None })),
+        }
+        let is_shown = |ca: &Ca| above.is_none() || !calls.is_empty() || !ca.is_in_rom();
+        if let Some(word) = entering.filter(is_shown) {
+            calls.push(Call { word, cell: None });
+        } else if let Some(word) = dictionary.containing(pc).filter(|word| !word.is_in_rom())
+            && calls.last().is_none_or(|call| call.word != word.ca)
+            && !word.kind.has_thread()
+        {
+            calls.push(Call { word: word.ca, cell: None });
+        }
+        Unwound { calls, cells }
+    }
+
+    /// The first IP in `cells`, and how many cells lie below it. One past the last cell stands for
+    /// the registers, where IP is while NEXT, a literal or a branch works on it.
+    fn next_caller<'d>(
+        &self,
+        dictionary: &'d Dictionary,
+        cells: &[ReturnCell],
+        expected: Option<&Word>,
+    ) -> Option<(usize, Resume<'d>)> {
+        let is_expected = |resume: &Resume| expected.is_none_or(|word| word.ca == resume.owner.ca);
+        let resume_at = |(kept, ip)| Some((kept, Resume::at(dictionary, Addr(ip))?));
+        let on_stack = || {
+            let values = cells.iter().map(|cell| cell.value);
+            values.take(LARGEST_FRAME).enumerate().filter_map(resume_at)
+        };
+        let in_registers = self.ips_in_registers().map(|ip| (cells.len(), ip));
+        let calls_a_thread = |resume: &Resume| {
+            resume.passed.is_some_and(|cell| dictionary.thread_owner(cell.ca).is_some())
+        };
+        let is_top = |kept: usize| kept + 1 == cells.len() && self.word_being_entered().is_some();
+        on_stack()
+            .chain(
+                in_registers
+                    .into_iter()
+                    .filter(|_| cells.len() < LARGEST_FRAME)
+                    .filter_map(resume_at),
+            )
+            .find(|(kept, resume)| is_expected(resume) && resume.frame_of(*kept).is_some())
+            .or_else(|| on_stack().find(|(_, it)| expected.is_some() && is_expected(it)))
+            .or_else(|| on_stack().find(|(kept, it)| calls_a_thread(it) || is_top(*kept)))
+    }
+
+    fn ips_in_registers(&self) -> [u16; 3] {
+        let &crate::z80::Registers { hl, de, bc, pc, .. } = self.registers;
+        // NEXT moves HL on by a byte with every second instruction.
+        match Addr(pc).since(entry::NEXT_FROM_HL) {
+            fetched @ 0..5 => [hl.wrapping_sub(fetched / 2); 3],
+            _ => [hl, de, bc],
+        }
+    }
+}
+
+fn runs_any_word(ca: Ca) -> bool {
+    matches!(ca, entry::EXECUTE | entry::LINE)
+}

@@ -1,0 +1,170 @@
+//! The system variables, the data stack and the prompt.
+
+use serde::{Deserialize, Serialize};
+
+use super::word::Entry;
+use super::{Ca, Dictionary, Word, entry, sysvar};
+use crate::machine::{COLUMNS, Memory, ROWS, SCREEN};
+use crate::z80::{Addr, Registers};
+
+/// Unused bytes between HERE and the bottom of the data stack.
+const STACK_GAP: i32 = 12;
+/// The ROM raises error 1 when the stacks are this close.
+const LEAST_SEPARATION: i32 = 32;
+const SCREEN_END: Addr = Addr(SCREEN.0 + (COLUMNS * ROWS) as u16);
+
+const EDITOR_TAKES_KEYS: u8 = 0x01;
+const ENTER_PRESSED: u8 = 0x20;
+const DEFINITION_OPEN: u8 = 0x04;
+const COMPILING: u8 = 0x40;
+const QUESTION_CURSOR: u8 = 0xBF;
+const CURSORS: [u8; 4] = [0x97, 0xC3, 0xC7, QUESTION_CURSOR];
+
+/// Why the ROM is waiting for a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Prompt {
+    Idle,
+    UnknownWord,
+    /// A word asked for input.
+    Query,
+    /// RETYPE, EDIT, or a string with no end.
+    Retype,
+}
+
+#[derive(Clone, Copy)]
+pub struct Forth<'a> {
+    pub(super) memory: &'a Memory,
+    pub(super) registers: &'a Registers,
+}
+
+impl<'a> Forth<'a> {
+    pub fn new(memory: &'a Memory, registers: &'a Registers) -> Self {
+        Forth { memory, registers }
+    }
+
+    pub fn memory(&self) -> &'a Memory {
+        self.memory
+    }
+
+    pub fn here(&self) -> Addr {
+        self.pointer(sysvar::STKBOT)
+    }
+
+    pub fn spare(&self) -> Addr {
+        self.pointer(sysvar::SPARE)
+    }
+
+    pub fn ramtop(&self) -> u32 {
+        as_limit(self.memory.cell(sysvar::RAMTOP))
+    }
+
+    pub fn frames(&self) -> u32 {
+        let [low, high] = [sysvar::FRAMES, sysvar::FRAMES + 2].map(|at| self.memory.cell(at));
+        u32::from(high) << 16 | u32::from(low)
+    }
+
+    /// Cells on the data stack; negative after an underflow.
+    pub fn depth(&self) -> i32 {
+        (i32::from(self.spare().0) - i32::from(self.here().0) - STACK_GAP).div_euclid(2)
+    }
+
+    /// The data stack, bottom first.
+    pub fn stack(&self) -> Vec<u16> {
+        self.stack_top(usize::MAX)
+    }
+
+    /// At most `count` cells from the top of the data stack, bottom first.
+    pub fn stack_top(&self, count: usize) -> Vec<u16> {
+        let depth = self.depth().max(0) as usize;
+        let bottom = self.here() + STACK_GAP as u16;
+        let cell = |index: usize| self.memory.cell(bottom + 2 * index as u16);
+        (depth.saturating_sub(count)..depth).map(cell).collect()
+    }
+
+    /// Bytes between the two stacks; negative once they have collided.
+    pub fn separation(&self) -> i32 {
+        as_limit(self.registers.sp) as i32 - i32::from(self.spare().0)
+    }
+
+    /// How much closer the stacks must come for error 1.
+    pub fn headroom(&self) -> i32 {
+        self.separation() - LEAST_SEPARATION
+    }
+
+    pub fn is_compiling(&self) -> bool {
+        self.memory.byte(sysvar::FLAGS) & COMPILING != 0
+    }
+
+    /// True from `:` to `;`, also between `[` and `]`.
+    pub fn is_defining(&self) -> bool {
+        self.memory.byte(sysvar::FLAGS) & DEFINITION_OPEN != 0
+    }
+
+    /// `None` while FORTH runs.
+    pub fn prompt(&self) -> Option<Prompt> {
+        let status = self.memory.byte(sysvar::STATIN) & (EDITOR_TAKES_KEYS | ENTER_PRESSED);
+        let cursor = self.pointer(sysvar::CURSOR);
+        if status != EDITOR_TAKES_KEYS || !(SCREEN..SCREEN_END).contains(&cursor) {
+            return None;
+        }
+        let bottom = self.return_stack_bottom()?;
+        Some(if self.pointer(bottom) == entry::IDLE_IP {
+            Prompt::Idle
+        } else if self.pointer(bottom - 2) == entry::UNKNOWN_WORD_IP {
+            Prompt::UnknownWord
+        } else if self.memory.byte(cursor) == QUESTION_CURSOR {
+            Prompt::Retype
+        } else {
+            Prompt::Query
+        })
+    }
+
+    /// Whether LIST has filled the screen and waits for any key.
+    pub fn is_pausing_list(&self) -> bool {
+        entry::LIST_PAUSE.contains(&Addr(self.registers.pc))
+    }
+
+    /// What is in the input buffer, without the cursor or outer blanks.
+    pub fn input_text(&self) -> Vec<u8> {
+        let cursor = self.pointer(sysvar::CURSOR);
+        let start = self.pointer(sysvar::L_HALF).max(SCREEN);
+        let text: Vec<u8> = (start.0..SCREEN_END.0)
+            .map(|at| (Addr(at), self.memory.byte(Addr(at))))
+            .filter(|(at, code)| *at != cursor || !CURSORS.contains(code))
+            .map(|(_, code)| if code == 0 { b' ' } else { code })
+            .collect();
+        text.trim_ascii().to_vec()
+    }
+
+    /// The newest word of the vocabulary that gets new words, without its thread.
+    pub fn newest_word(&self) -> Option<Word> {
+        let current = self.pointer(sysvar::CURRENT);
+        match Entry::read(self.memory, self.pointer(current), Ca(current - 2)) {
+            Entry::Word(word) => Some(Word { end: self.here().max(word.ca.0), ..word }),
+            _ => None,
+        }
+    }
+
+    pub fn dictionary(&self) -> Dictionary {
+        Dictionary::read(self.memory)
+    }
+
+    /// Where the interpreter's outermost IP is. That is just below RAMTOP, unless a program has
+    /// moved RAMTOP and has not yet run QUIT.
+    pub(super) fn return_stack_bottom(&self) -> Option<Addr> {
+        let sp = as_limit(self.registers.sp);
+        let below_ramtop = self.ramtop().checked_sub(2).filter(|&at| at >= sp);
+        let upwards = (sp..self.memory.ram().end() as u32).step_by(2);
+        let mut places = below_ramtop.into_iter().chain(upwards).map(|at| Addr(at as u16));
+        places.find(|&at| matches!(self.pointer(at), entry::IDLE_IP | entry::INTERPRETING_IP))
+    }
+
+    pub(super) fn pointer(&self, at: Addr) -> Addr {
+        Addr(self.memory.cell(at))
+    }
+}
+
+/// An address that is one past something, so that 0 is the top of memory.
+pub(super) fn as_limit(address: u16) -> u32 {
+    if address == 0 { 0x10000 } else { address.into() }
+}
