@@ -77,7 +77,7 @@ impl Snapshot {
         image.resize(ADDRESS_SPACE, 0);
         let registers = read_registers(&image);
         let ram = model(&image, stored_end);
-        if usize::from(registers.sp) >= stored_end {
+        if (stored_end..ram.end()).contains(&registers.sp.into()) {
             supply_prompt_stack(&mut image, &registers)?;
         }
         let tagged = image[ROM_TAG_SLOT..].strip_prefix(ROM_TAG).and_then(<[u8]>::first_chunk);
@@ -230,4 +230,80 @@ fn compress(memory: &[u8]) -> Vec<u8> {
     }
     bytes.extend([ESCAPE, 0]);
     bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn memory(ram: Ram) -> Memory {
+        Memory::new(&[0; ROM_SIZE], ram)
+    }
+
+    /// A file as other emulators write it: nothing above 7FFF, and no word of the ROM.
+    fn foreign(ramtop: u16, pc: u16, stack: &[u16]) -> Result<Snapshot, MediaError> {
+        let mut image = vec![0; ADDRESS_SPACE];
+        let sp = ramtop.wrapping_sub(2 * stack.len() as u16);
+        let stacked = (usize::from(sp)..).step_by(2).zip(stack.iter().copied());
+        let state = [(RAMTOP, ramtop), (0x2118, sp), (0x211A, 0xBAD), (0x211C, pc)];
+        for (at, value) in stacked.chain(state) {
+            image[at..][..2].copy_from_slice(&value.to_le_bytes());
+        }
+        Snapshot::parse(&compress(&image[ROM_SIZE..0x8000]))
+    }
+
+    proptest! {
+        #![proptest_config(crate::media::seeded(64))]
+
+        #[test]
+        fn a_machine_round_trips(
+            ram in prop::sample::select(&Ram::ALL),
+            runs in vec((any::<u16>(), prop_oneof![Just(ESCAPE), any::<u8>()], 1..600usize), 0..200),
+            values: [u16; 12],
+            (interrupt_mode, iff1, iff2, i, r) in (0..3u8, any::<bool>(), any::<bool>(), 0..=255u8, 0..=255u8),
+        ) {
+            let (mut original, mut restored) = (memory(ram), memory(ram));
+            for (start, byte, length) in runs {
+                original.store_all(Addr(start), &vec![byte; length]);
+            }
+            let mut registers = Registers { interrupt_mode, iff1, iff2, i, r, ..Registers::default() };
+            pairs(&mut registers).into_iter().zip(values).for_each(|(pair, value)| *pair = value);
+            let snapshot = Snapshot::parse(&Snapshot::of(&original, &registers).to_bytes()).unwrap();
+            snapshot.write_into(&mut restored);
+            prop_assert_eq!((snapshot.ram, snapshot.registers), (ram, registers));
+            prop_assert!(restored == original && snapshot.resumes_on(&original));
+        }
+    }
+
+    #[test]
+    fn a_halted_processor_halts_again() {
+        let halted = Registers { pc: 0x4001, halted: true, ..Registers::default() };
+        assert_eq!(Snapshot::of(&memory(Ram::K19), &halted).registers.pc, 0x4000);
+    }
+
+    #[test]
+    fn ramtop_gives_the_model_and_the_prompt_needs_no_stored_stack() {
+        let snapshots =
+            [0x4000, 0x7000, 0xC000, 0].map(|top| foreign(top, 0x059B, &[0x04F7]).unwrap());
+        assert_eq!(snapshots.each_ref().map(|it| it.ram), Ram::ALL);
+        assert!(snapshots.iter().all(|it| it.stacked(it.registers.sp) == Some(0x04F7)));
+        assert_eq!(foreign(0xC000, 0x4000, &[1, 2]), Err(MediaError::NoReturnStack));
+    }
+
+    #[test]
+    fn only_shared_places_resume_on_another_rom() {
+        let resumes =
+            |pc, stack: &[u16]| foreign(0x8000, pc, stack).unwrap().resumes_on(&memory(Ram::K19));
+        assert!(resumes(0x059D, &[0x04F7]));
+        assert!(resumes(0x0038, &[0x059B, 0x04F7]));
+        assert!(resumes(0x059B, &[0x0532, 0x04F9]));
+        assert!(resumes(0x059B, &[0x3D00, 0x0514, 0x04F9]));
+        assert!(resumes(0x4000, &[0x0514, 0x04F9]));
+        assert!(!resumes(0x059B, &[0x16F3, 0, 0, 0x0514, 0x04F9]));
+        assert!(!resumes(0x04E2, &[0x3D00, 0x0514, 0x04F9]));
+        assert!(!resumes(0x0038, &[0x0900, 0x3D00, 0x0514, 0x04F9]));
+    }
 }

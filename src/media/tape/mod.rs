@@ -7,6 +7,8 @@ mod block;
 mod recorder;
 mod signal;
 mod tap;
+#[cfg(test)]
+pub(crate) mod tests;
 mod tzx;
 
 use std::ops::Range;
