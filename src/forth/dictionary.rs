@@ -91,8 +91,17 @@ impl Dictionary {
 
     /// Every definition of a name, oldest first.
     pub fn named<'a>(&'a self, name: &str) -> impl DoubleEndedIterator<Item = &'a Word> + use<'a> {
-        let indices = self.by_name.get(&name.to_ascii_uppercase());
-        indices.into_iter().flatten().map(|&index| &self.words[index])
+        self.named_up_to(name, Ca(Addr(u16::MAX)))
+    }
+
+    pub(super) fn named_up_to<'a>(
+        &'a self,
+        name: &str,
+        last: Ca,
+    ) -> impl DoubleEndedIterator<Item = &'a Word> + use<'a> {
+        let indices = self.by_name.get(&name.to_ascii_uppercase()).map_or(&[][..], Vec::as_slice);
+        let count = indices.partition_point(|&index| self.words[index].ca <= last);
+        indices[..count].iter().map(|&index| &self.words[index])
     }
 
     pub fn at(&self, ca: Ca) -> Option<&Word> {

@@ -31,6 +31,8 @@ pub const LINE: Ca = Ca(Addr(0x0506));
 pub const EXECUTE: Ca = Ca(Addr(0x069A));
 pub const TO_R: Ca = Ca(Addr(0x08D2));
 pub const R_FROM: Ca = Ca(Addr(0x08DF));
+pub const COMMA: Ca = Ca(Addr(0x0F4E));
+pub const C_COMMA: Ca = Ca(Addr(0x0F5F));
 pub const EXIT: Ca = Ca(Addr(0x13F0));
 
 /// What a code field holds, by the word that made it.

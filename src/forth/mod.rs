@@ -3,20 +3,25 @@
 //! Start from [`Forth::new`]. Nothing here executes FORTH, and everything gives an answer
 //! whatever the RAM holds.
 
+mod bindings;
 mod calls;
+mod decompile;
 mod dictionary;
 pub mod entry;
 mod errors;
 mod float;
+mod listing;
 pub mod sysvar;
 mod thread;
 mod view;
 mod word;
 
+pub use bindings::StaleBinding;
 pub use calls::{Call, ReturnCell, Role};
 pub use dictionary::{Damage, Dictionary};
 pub use errors::explain_error;
 pub use float::Float;
+pub use listing::{Listing, Span};
 pub use thread::{Cell, Operand, Runtime};
 pub use view::{Forth, Prompt};
 pub use word::{Ca, Kind, Word};

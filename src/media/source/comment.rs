@@ -19,17 +19,17 @@ pub(super) fn read(
     for (line, characters) in lines.iter().enumerate().skip(open.line) {
         let rest = characters.get(start..).unwrap_or_default();
         let close = closing_bracket(rest);
-        let part: String = rest[..close.unwrap_or(rest.len())].iter().map(squared).collect();
-        if line > open.line && looks_like_code(&rest[..close.unwrap_or(rest.len())], code_words) {
+        let part: String = rest[..close.unwrap_or(rest.len())].iter().collect();
+        if line > open.line && looks_like_code(&part, code_words) {
             return Err(open.error(format!(
-                "this comment is still open at line {}, which looks like code; close it with ) on \
-                 its own line",
+                "this comment is still open at line {}, which looks like code; end each of its lines \
+                 with ), or start them with \\",
                 line + 1
             )));
         }
         parts.push(if line > open.line { part.trim_start().to_owned() } else { part });
         if let Some(close) = close {
-            return Ok((parts.join(" "), Position { line, column: start + close + 1 }));
+            return Ok((storable(parts.join(" ")), Position { line, column: start + close + 1 }));
         }
         start = 0;
     }
@@ -48,17 +48,13 @@ fn closing_bracket(text: &[char]) -> Option<usize> {
 }
 
 /// The ROM would end a stored comment at an inner bracket.
-fn squared(&character: &char) -> char {
-    match character {
-        ')' => ']',
-        '(' => '[',
-        other => other,
-    }
+fn storable(text: String) -> String {
+    if text.contains(')') { text.replace('(', "[").replace(')', "]") } else { text }
 }
 
 /// Whether a later line of an open comment is more likely a part of the program.
-fn looks_like_code(text: &[char], code_words: &HashSet<String>) -> bool {
-    let text = text.iter().collect::<String>().to_ascii_uppercase();
+fn looks_like_code(text: &str, code_words: &HashSet<String>) -> bool {
+    let text = text.to_ascii_uppercase();
     let words: Vec<&str> = text.split_whitespace().collect();
     let is_code = |word: &&str| code_words.contains(*word) || word.parse::<i32>().is_ok();
     let opens_another = text.matches('(').count() > text.matches(')').count();
