@@ -1,7 +1,5 @@
 //! Where a `( )` comment ends.
 
-use std::collections::HashSet;
-
 use super::SourceError;
 use super::scanner::Position;
 
@@ -9,21 +7,17 @@ use super::scanner::Position;
 const LONGEST_NESTING: usize = 256;
 
 /// The text of the comment that opens at `open`, and the place just after it.
-pub(super) fn read(
-    lines: &[Vec<char>],
-    open: Position,
-    code_words: &HashSet<String>,
-) -> Result<(String, Position), SourceError> {
+pub(super) fn read(lines: &[Vec<char>], open: Position) -> Result<(String, Position), SourceError> {
     let mut parts = Vec::new();
     let mut start = open.column + 2;
     for (line, characters) in lines.iter().enumerate().skip(open.line) {
         let rest = characters.get(start..).unwrap_or_default();
         let close = closing_bracket(rest);
         let part: String = rest[..close.unwrap_or(rest.len())].iter().collect();
-        if line > open.line && looks_like_code(&part, code_words) {
+        if line > open.line && close.is_some() && claims_the_bracket(&part) {
             return Err(open.error(format!(
-                "this comment is still open at line {}, which looks like code; end each of its lines \
-                 with ), or start them with \\",
+                "this comment has no ) on its line, and the one on line {} belongs to something \
+                 else; add a )",
                 line + 1
             )));
         }
@@ -52,14 +46,13 @@ fn storable(text: String) -> String {
     if text.contains(')') { text.replace('(', "[").replace(')', "]") } else { text }
 }
 
-/// Whether a later line of an open comment is more likely a part of the program.
-fn looks_like_code(text: &str, code_words: &HashSet<String>) -> bool {
-    let text = text.to_ascii_uppercase();
+/// Whether the text before a `)` gives it a meaning of its own, so that the earlier `(` is a slip
+/// which would swallow the code in between.
+fn claims_the_bracket(text: &str) -> bool {
     let words: Vec<&str> = text.split_whitespace().collect();
-    let is_code = |word: &&str| code_words.contains(*word) || word.parse::<i32>().is_ok();
-    let opens_another = text.matches('(').count() > text.matches(')').count();
-    opens_another
-        || words.first() == Some(&":")
-        || words.iter().any(|&word| matches!(word, "(" | ";" | ".\""))
-        || words.len() >= 2 && words[..2].iter().all(is_code)
+    let is_in_string = text.rsplit_once(".\" ").is_some_and(|(_, string)| !string.contains('"'));
+    is_in_string
+        || text.matches('(').count() > text.matches(')').count()
+        || words.contains(&"\\")
+        || words.last().is_some_and(|word| word.eq_ignore_ascii_case("ASCII"))
 }

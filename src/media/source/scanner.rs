@@ -104,8 +104,6 @@ struct Scanner<'a> {
     defining: String,
     /// This file's own words that read the text after them.
     input_readers: HashSet<String>,
-    /// Every word used as code so far, in upper case.
-    code_words: HashSet<String>,
 }
 
 impl<'a> Scanner<'a> {
@@ -143,7 +141,6 @@ impl<'a> Scanner<'a> {
             }
             (awaited, _) => {
                 let cut = self.follow(awaited, &word);
-                self.code_words.insert(word);
                 self.take(end, gap, cut);
             }
         }
@@ -197,7 +194,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn comment(&mut self) -> Result<(), SourceError> {
-        let (text, end) = comment::read(self.lines, self.at, &self.code_words)?;
+        let (text, end) = comment::read(self.lines, self.at)?;
         if self.keep_comments && self.compiling && !text.is_empty() {
             let last = if end.line == self.at.line { end.column } else { self.line().len() };
             self.push(format!("( {text})"), last, 1, Cut::Safe);

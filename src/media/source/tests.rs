@@ -24,6 +24,7 @@ fn a_file_types_the_same_however_it_was_saved() {
         "\t:\tA\u{A0}1  \n    2 ;",
         "\\ what A does\n: A ( -- 1 2 ) 1 \\ one\n2 ( naïve ) ;",
         "( a title\n  on two lines )\n: A ( ) 1\n2 ;",
+        "( : OLD 3\n  .\" x\" f(x) ; )\n: A 1\n2 ;",
         ": A ( n -- f(n) ) 1\n2 ; ( done :( )",
     ] {
         assert_eq!(typed(text, false), [": A 1", "2 ;"], "{text:?}");
@@ -54,14 +55,15 @@ fn only_comments_that_the_ace_can_store_are_kept() {
 #[test]
 fn an_open_comment_that_would_swallow_code_is_refused() {
     for (text, line) in [
-        ("1 ( slip\n: A 1 ;\n( next )", 2),
+        ("1 ( slip\n: A 1 ;\n( next )", 3),
         ("1 ( slip\nprose\nDUP DROP ( next )", 3),
-        ("+ ( slip\n641 + [ more ] )", 2),
+        ("1 ( slip\n.\" 1) first\"", 2),
+        ("1 ( slip\nascii ) EMIT", 2),
+        ("1 ( slip\n2 \\ :)", 2),
         ("1 ( slip\nX (RND) Y", 2),
     ] {
-        assert!(
-            error(text).starts_with(&format!("1:3: this comment is still open at line {line}"))
-        );
+        let start = format!("1:3: this comment has no ) on its line, and the one on line {line} ");
+        assert!(error(text).starts_with(&start), "{text}");
     }
     assert_eq!(error("\n  ( never"), "2:3: this comment is never closed; add a )");
 }
