@@ -134,7 +134,7 @@ impl<B: Bus> Cpu<'_, B> {
                     self.jump(self.reg.memptr);
                 }
             },
-            0xE9 => self.reg.pc = Addr(self.pair::<X>(HL)),
+            0xE9 => (self.reg.pc, self.jumped) = (Addr(self.pair::<X>(HL)), true),
             0xCD | 0xC4 | 0xCC | 0xD4 | 0xDC | 0xE4 | 0xEC | 0xF4 | 0xFC => {
                 self.reg.memptr = Addr(self.operand_pair());
                 if op == 0xCD || self.condition(op >> 3) {

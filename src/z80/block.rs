@@ -101,7 +101,7 @@ impl<B: Bus> Cpu<'_, B> {
         let repeats = op & 0x10 != 0 && more;
         if repeats {
             self.bus.idle(5);
-            self.reg.pc = self.reg.pc - 2;
+            self.jump(self.reg.pc - 2);
             self.reg.memptr = self.reg.pc + 1;
             self.set_flags(self.kept(!XY) | (self.reg.pc.0 >> 8) as u8 & XY);
         }

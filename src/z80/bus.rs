@@ -38,6 +38,9 @@ pub trait Bus {
         self.write(at + 1, high);
     }
 
+    /// The instruction at `pc` starts.
+    fn begin(&mut self, _pc: Addr) {}
+
     /// SP changed, other than by a pop.
     fn stack_moved(&mut self) {}
 

@@ -48,6 +48,8 @@ pub struct Cpu<'a, B> {
     pub refreshes: u8,
     /// IX or IY, while an instruction with that prefix runs.
     pub(super) index: u16,
+    /// Whether the last instruction jumped, called, returned or repeated.
+    pub jumped: bool,
     pub(super) rest: &'a mut Registers,
     pub bus: B,
 }
@@ -59,7 +61,7 @@ impl<'a, B: Bus> Cpu<'a, B> {
         let Registers { bc, de, hl, sp, pc, memptr, trail, r, .. } = *rest;
         let reg =
             Busy { a, f, bc, de, hl, sp: Addr(sp), pc: Addr(pc), memptr: Addr(memptr), trail };
-        Cpu { reg, refreshes: r, index: 0, rest, bus }
+        Cpu { reg, refreshes: r, index: 0, jumped: false, rest, bus }
     }
 
     /// Puts the registers back and returns the bus.
@@ -96,6 +98,8 @@ impl<'a, B: Bus> Cpu<'a, B> {
     #[inline(always)]
     pub fn execute<const CODE: Code>(&mut self) {
         let q = std::mem::take(&mut self.reg.trail).q();
+        self.jumped = false;
+        self.bus.begin(self.reg.pc);
         let first = self.fetch();
         let starts_with = |prefix: u8| CODE != ANY || first == prefix;
         if const { may_start_with(CODE, 0xCB) } && starts_with(0xCB) {
@@ -134,6 +138,7 @@ impl<'a, B: Bus> Cpu<'a, B> {
         }
         (self.rest.iff1, self.rest.iff2, self.rest.halted) = (false, false, false);
         self.refreshes = self.refreshes.wrapping_add(1);
+        self.bus.begin(self.reg.pc);
         self.bus.idle(6);
         match self.rest.interrupt_mode {
             0 => self.execute_from_bus(data),
@@ -158,7 +163,7 @@ impl<'a, B: Bus> Cpu<'a, B> {
         }
     }
 
-    /// One of the 4 T cycles that a halted processor spends.
+    /// Counts the 4 T cycles that a halted processor spends; the caller accounts for their time.
     #[inline(always)]
     pub fn stay_halted(&mut self, cycles: u8) {
         self.reg.trail = Trail::default();
@@ -231,7 +236,7 @@ impl<'a, B: Bus> Cpu<'a, B> {
 
     #[inline(always)]
     pub(super) fn jump(&mut self, to: Addr) {
-        (self.reg.pc, self.reg.memptr) = (to, to);
+        (self.reg.pc, self.reg.memptr, self.jumped) = (to, to, true);
     }
 
     #[inline(always)]

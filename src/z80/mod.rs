@@ -10,11 +10,13 @@ mod bits;
 mod block;
 mod bus;
 mod cpu;
+mod dry_run;
 mod extended;
 mod registers;
 mod units;
 
 pub use bus::Bus;
 pub use cpu::{ANY, Code, Cpu};
+pub use dry_run::DryRun;
 pub use registers::{Register, Registers, Trail, flag};
 pub use units::{Addr, TStates};

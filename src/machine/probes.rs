@@ -1,0 +1,217 @@
+//! What a debugger asks the running machine to look out for, and what the machine found.
+//!
+//! Requests become two tables with a byte for each address. The processor consults them anyway, to
+//! tell plain memory from mirrors and contended RAM, so a probe costs nothing until it fires.
+
+use super::memory::mirrors;
+use super::{Firmware, Keys, Memory, ROM_SIZE, Ram, USER_RAM};
+use crate::z80::{Addr, TStates};
+
+/// The one address where a stop can be made conditional on DE at almost no cost. FORTH passes it
+/// on the way into every word.
+pub const HOOK: Addr = Addr(0x04BF);
+
+bitflags::bitflags! {
+    /// Why a run ended early. All of them describe the instruction boundary just reached.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Signals: u16 {
+        /// The instruction at a probed address is about to run.
+        const ADDRESS = 1;
+        /// The instruction at [`HOOK`] is about to run, with a probed DE or an alarmed sentinel.
+        const HOOK = 1 << 1;
+        /// The sentinel dislikes the stack.
+        const STACK = 1 << 2;
+        /// Probed memory was read or written: see [`Probes::accesses`].
+        const ACCESS = 1 << 3;
+        /// A half-row with probed keys in it was read.
+        const KEY_READ = 1 << 4;
+        const MIC = 1 << 5;
+        const SPEAKER = 1 << 6;
+        const INTERRUPT_TAKEN = 1 << 7;
+        /// The interrupt's handler returned, or a masked pulse ended.
+        const FRAME_DONE = 1 << 8;
+    }
+}
+
+/// Limits that are checked as the machine runs. An alarm ends the run; it may be asked twice.
+pub trait Sentinel: Copy {
+    /// Asked after each instruction that lowers SP or changes a cell given to [`Probes::guard`].
+    fn stack_alarm(&self, sp: Addr, memory: &Memory) -> bool;
+    /// Asked at [`HOOK`].
+    fn hook_alarm(&self, memory: &Memory) -> bool;
+}
+
+/// A probed byte that was read, or written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Access {
+    /// Without mirroring.
+    pub at: Addr,
+    /// For a write, what the byte held before.
+    pub overwrote: Option<u8>,
+}
+
+/// Where and when an instruction began.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Instruction {
+    pub pc: Addr,
+    pub began: TStates,
+}
+
+/// Bits of [`Tables::marks`]. The first four send an access down the slow path.
+pub(super) mod mark {
+    pub const READ: u8 = 1;
+    pub const READ_PAIR: u8 = READ << 1;
+    pub const WRITE: u8 = 1 << 2;
+    pub const WRITE_PAIR: u8 = WRITE << 1;
+    pub const REPORT_READ: u8 = 1 << 4;
+    pub const REPORT_WRITE: u8 = 1 << 5;
+    pub const STOP: u8 = 1 << 6;
+    pub const HOOKED: u8 = 1 << 7;
+}
+
+/// Values of [`Tables::plan`]; those in between number the fused sequences.
+pub(super) mod plan {
+    pub const PLAIN: u8 = 0;
+    pub const CAREFUL: u8 = u8::MAX;
+}
+
+const ADDRESSES: usize = 0x10000;
+const LONGEST_INSTRUCTION: usize = 4;
+
+#[derive(Clone)]
+pub(super) struct Tables {
+    pub marks: [u8; ADDRESSES],
+    /// How to run the code at each address.
+    pub plan: [u8; ADDRESSES],
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Findings {
+    pub signals: Signals,
+    pub accesses: Vec<Access>,
+    pub culprit: Instruction,
+}
+
+#[derive(Clone)]
+pub struct Probes {
+    requests: Vec<(Addr, u8)>,
+    pub(super) tables: Box<Tables>,
+    /// The model that `tables` describe, unless they are out of date.
+    fitted: Option<Ram>,
+    pub(super) wanted: Signals,
+    pub(super) keys: Keys,
+    pub(super) findings: Findings,
+    /// Take no short cuts. The results are the same, which is what tests use it to show.
+    pub single_step: bool,
+}
+
+impl Default for Probes {
+    fn default() -> Self {
+        Probes {
+            requests: Vec::new(),
+            tables: Box::new(Tables { marks: [0; ADDRESSES], plan: [0; ADDRESSES] }),
+            fitted: None,
+            wanted: Signals::ADDRESS
+                | Signals::HOOK
+                | Signals::STACK
+                | Signals::ACCESS
+                | Signals::KEY_READ,
+            keys: Keys::NONE,
+            findings: Findings::default(),
+            single_step: false,
+        }
+    }
+}
+
+impl Probes {
+    pub fn stop_at(&mut self, pc: Addr) {
+        self.request(pc, mark::STOP);
+    }
+
+    /// Stops at [`HOOK`] when DE holds this address.
+    pub fn hook(&mut self, de: Addr) {
+        self.request(de, mark::HOOKED);
+    }
+
+    pub fn report_reads(&mut self, at: Addr) {
+        self.request(at, mark::REPORT_READ | mark::READ);
+    }
+
+    pub fn report_writes(&mut self, at: Addr) {
+        self.request(at, mark::REPORT_WRITE | mark::WRITE | mark::WRITE_PAIR);
+    }
+
+    /// Has the sentinel's stack alarm asked whenever this cell changes.
+    pub fn guard(&mut self, cell: Addr) {
+        // It is asked after every write of a pair in any case.
+        self.request(cell, mark::WRITE);
+        self.request(cell + 1, mark::WRITE);
+    }
+
+    pub fn report_key_reads(&mut self, keys: Keys) {
+        self.keys = keys;
+    }
+
+    /// Adds signals that need no further detail, such as [`Signals::FRAME_DONE`].
+    pub fn want(&mut self, signals: Signals) {
+        self.wanted |= signals;
+    }
+
+    /// The probed bytes that the last instruction touched.
+    pub fn accesses(&self) -> &[Access] {
+        &self.findings.accesses
+    }
+
+    /// The instruction behind the last access or key read.
+    pub fn culprit(&self) -> Instruction {
+        self.findings.culprit
+    }
+
+    fn request(&mut self, at: Addr, marks: u8) {
+        self.requests.push((at, marks));
+        self.fitted = None;
+    }
+
+    pub(super) fn prepare(&mut self, firmware: &Firmware, ram: Ram) {
+        self.findings.accesses.clear();
+        if self.fitted != Some(ram) {
+            self.fit(firmware, ram);
+        }
+    }
+
+    #[cold]
+    fn fit(&mut self, firmware: &Firmware, ram: Ram) {
+        use mark::*;
+        let Tables { marks, plan } = &mut *self.tables;
+        marks.fill(WRITE | WRITE_PAIR);
+        marks[USER_RAM.index()..ram.end()].fill(0);
+        marks[ram.end() - 1] |= WRITE_PAIR;
+        marks[ROM_SIZE..USER_RAM.index()].fill(READ | READ_PAIR | WRITE | WRITE_PAIR);
+        // A pop from address 0 is the only one that narrows the stack's room, so it too goes slowly.
+        for edge in [0, ROM_SIZE - 1, ADDRESSES - 1] {
+            marks[edge] |= READ_PAIR;
+        }
+
+        plan.fill(plan::PLAIN);
+        plan[ROM_SIZE - LONGEST_INSTRUCTION..USER_RAM.index()].fill(plan::CAREFUL);
+        plan[ADDRESSES - LONGEST_INSTRUCTION..].fill(plan::CAREFUL);
+        plan[HOOK.index()] = plan::CAREFUL;
+
+        for &(at, requested) in &self.requests {
+            let for_pairs = (requested & READ) << 1 | requested & WRITE_PAIR;
+            for at in mirrors(at) {
+                marks[at.index()] |= requested | for_pairs;
+                marks[(at - 1).index()] |= for_pairs;
+                if requested & STOP != 0 {
+                    plan[at.index()] = plan::CAREFUL;
+                }
+            }
+        }
+        for found in firmware.sequences() {
+            if found.instructions.iter().all(|at| marks[at.index()] & STOP == 0) {
+                plan[found.start.index()] = found.number;
+            }
+        }
+        self.fitted = Some(ram);
+    }
+}
