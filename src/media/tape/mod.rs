@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use signal::Segment;
 
 use super::{MediaError, has_extension, wav};
-use crate::machine::{Ram, USER_RAM};
+use crate::machine::Ram;
 
 /// About a megabyte of data, or two hours of tape.
 const MAX_PULSES: usize = 1 << 24;
@@ -155,16 +155,16 @@ impl Tape {
         files.collect()
     }
 
-    /// The smallest Ace that can load each of its files.
+    /// The smallest Ace that can load all of its files.
     pub fn ram_needed(&self) -> Ram {
-        let ends = self.files().into_iter().map(|TapeFile { header, .. }| {
-            let start = match header.kind {
-                FileKind::Dictionary => EMPTY_DICTIONARY_END,
-                FileKind::Bytes => header.address.index(),
-            };
-            start + usize::from(header.length) + STACK_ROOM
-        });
-        Ram::reaching(ends.max().unwrap_or(USER_RAM.index())).unwrap_or(Ram::K51)
+        let (mut dictionary_end, mut bytes_end) = (EMPTY_DICTIONARY_END, 0);
+        for TapeFile { header: Header { kind, address, length, .. }, .. } in self.files() {
+            match kind {
+                FileKind::Dictionary => dictionary_end += usize::from(length),
+                FileKind::Bytes => bytes_end = bytes_end.max(address.index() + usize::from(length)),
+            }
+        }
+        Ram::reaching(dictionary_end.max(bytes_end) + STACK_ROOM).unwrap_or(Ram::K51)
     }
 
     /// What to type to load its first file.
