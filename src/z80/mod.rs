@@ -10,13 +10,16 @@ mod bits;
 mod block;
 mod bus;
 mod cpu;
+mod disassemble;
 mod dry_run;
 mod extended;
+pub(crate) mod mnemonics;
 mod registers;
 mod units;
 
 pub use bus::Bus;
 pub use cpu::{ANY, Code, Cpu};
+pub use disassemble::{Instruction, disassemble};
 pub use dry_run::DryRun;
 pub use registers::{Register, Registers, Trail, flag};
 pub use units::{Addr, TStates};
