@@ -3,4 +3,5 @@
 pub mod forth;
 pub mod machine;
 pub mod media;
+pub mod rom;
 pub mod z80;

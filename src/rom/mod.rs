@@ -1,0 +1,6 @@
+//! The built-in ROM, and reading other ROMs from files.
+
+// The build script is what runs the assembler; it is here for its tests.
+#[cfg(test)]
+mod assembler;
+pub mod builtin;
