@@ -81,11 +81,15 @@ impl Block {
             let half = if quarter % 2 == 0 { 0xF0 } else { 0x0F };
             glyph[quarter / 2 * 4..][..4].iter().map(|row| (row & half).count_ones()).sum()
         });
-        let patterns = (u8::from(glyph != [0; 8])..16).map(Block::Quadrants);
         let error = |block: &Block| -> u32 {
             (0..4).map(|quarter| block.lit_in(quarter).abs_diff(lit[quarter]).pow(2)).sum()
         };
-        patterns.chain((1..=3).map(Block::Shade)).min_by_key(error).unwrap_or(Block::Quadrants(0))
+        let blocks = (0..16).map(Block::Quadrants).chain((1..=3).map(Block::Shade));
+        let fullest = (0..4).filter(|&quarter| lit[quarter] > 0).max_by_key(|&it| lit[it]);
+        match blocks.min_by_key(error) {
+            Some(Block::Quadrants(0)) | None => Block::Quadrants(fullest.map_or(0, |it| 1 << it)),
+            Some(closest) => closest,
+        }
     }
 
     fn lit_in(self, quarter: usize) -> u32 {

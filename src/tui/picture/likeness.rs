@@ -95,7 +95,8 @@ fn is_restyled(scores: &[Option<f32>], code: usize) -> bool {
     let run = scores.iter().take(code + RUN_REACH + 1).skip(code.saturating_sub(RUN_REACH));
     let length = run.clone().flatten().count();
     let mean = run.flatten().sum::<f32>() / length as f32;
-    own >= CONVINCING || length >= SHORTEST_RUN && mean >= CONVINCING_RUN && own >= mean - ODD_ONE_OUT
+    own >= CONVINCING
+        || length >= SHORTEST_RUN && mean >= CONVINCING_RUN && own >= mean - ODD_ONE_OUT
 }
 
 fn likeness(glyph: Glyph, model: Glyph) -> f32 {

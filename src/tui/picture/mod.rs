@@ -5,6 +5,8 @@
 mod blocks;
 mod glyphs;
 mod likeness;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::str::FromStr;
