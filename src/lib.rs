@@ -4,4 +4,5 @@ pub mod forth;
 pub mod machine;
 pub mod media;
 pub mod rom;
+pub mod tui;
 pub mod z80;
