@@ -5,11 +5,14 @@
 //! of all when that thread is the one its caller entered and the cells below it are as many as the
 //! thread's open DOs and `>R`s account for.
 
+use std::cmp::Reverse;
+use std::iter::repeat;
+
 use serde::{Deserialize, Serialize};
 
 use super::view::as_limit;
 use super::{Ca, Cell, Dictionary, Forth, Runtime, Word, entry};
-use crate::z80::Addr;
+use crate::z80::{Addr, Registers};
 
 /// How many cells a word may keep on the return stack and still be recognised.
 const LARGEST_FRAME: usize = 64;
@@ -86,8 +89,12 @@ impl<'d> Resume<'d> {
         roles
     }
 
+    /// The frame, if it can be this many cells before, during or after the passed cell.
     fn frame_of(&self, cells: usize) -> Option<Vec<Role>> {
-        [false, true].into_iter().map(|done| self.frame(done)).find(|roles| roles.len() == cells)
+        let mut frames = [false, true].map(|is_done| self.frame(is_done));
+        frames.sort_by_key(Vec::len);
+        let [smaller, larger] = frames;
+        larger.get(..cells).filter(|_| cells >= smaller.len()).map(<[Role]>::to_vec)
     }
 }
 
@@ -147,10 +154,9 @@ impl Forth<'_> {
             };
             let entered = callee.filter(|_| expected.is_some_and(|it| it.ca == resume.owner.ca));
             let word = entered.unwrap_or(resume.owner.ca);
-            let roles = resume.frame_of(kept).unwrap_or_else(|| vec![Role::Saved; kept]);
-            for (cell, role) in
-                cells[next..].iter_mut().zip(roles.into_iter().chain([Role::Caller(word)]))
-            {
+            let roles = resume.frame_of(kept).unwrap_or_else(|| resume.frame(false));
+            let roles = roles.into_iter().chain(repeat(Role::MachineCode)).take(kept);
+            for (cell, role) in cells[next..].iter_mut().zip(roles.chain([Role::Caller(word)])) {
                 cell.role = role;
             }
             calls.push(Call { word, cell: Some(resume.passed.map_or(resume.ip, |cell| cell.at)) });
@@ -201,25 +207,28 @@ impl Forth<'_> {
             let values = cells.iter().map(|cell| cell.value);
             values.take(LARGEST_FRAME).enumerate().filter_map(resume_at)
         };
-        let in_registers = self.ips_in_registers().map(|ip| (cells.len(), ip));
+        let in_registers = self.ips_in_registers().into_iter().map(|ip| (cells.len(), ip));
+        let in_registers = in_registers.filter(|_| cells.len() < LARGEST_FRAME);
+        let candidates = || {
+            let all = on_stack().chain(in_registers.clone().filter_map(resume_at));
+            all.filter(|(_, resume)| is_expected(resume))
+        };
+        // The compiler and FIND keep pointers to the ends of words, which would pass for IPs.
+        let is_inside = |resume: &Resume| !self.is_defining() && resume.ip < resume.owner.end;
+        let cells_explained = |(kept, resume): &(usize, Resume)| {
+            (Some(resume.frame(false).len()).filter(|length| length <= kept), Reverse(*kept))
+        };
         let calls_a_thread = |resume: &Resume| {
             resume.passed.is_some_and(|cell| dictionary.thread_owner(cell.ca).is_some())
         };
-        let is_top = |kept: usize| kept + 1 == cells.len() && self.word_being_entered().is_some();
-        on_stack()
-            .chain(
-                in_registers
-                    .into_iter()
-                    .filter(|_| cells.len() < LARGEST_FRAME)
-                    .filter_map(resume_at),
-            )
-            .find(|(kept, resume)| is_expected(resume) && resume.frame_of(*kept).is_some())
-            .or_else(|| on_stack().find(|(_, it)| expected.is_some() && is_expected(it)))
-            .or_else(|| on_stack().find(|(kept, it)| calls_a_thread(it) || is_top(*kept)))
+        (candidates().find(|(kept, resume)| resume.frame_of(*kept).is_some()))
+            .or_else(|| candidates().filter(|(_, it)| is_inside(it)).max_by_key(cells_explained))
+            // A word that drops its own return address leaves a gap in the chain.
+            .or_else(|| on_stack().find(|(_, resume)| calls_a_thread(resume)))
     }
 
     fn ips_in_registers(&self) -> [u16; 3] {
-        let &crate::z80::Registers { hl, de, bc, pc, .. } = self.registers;
+        let &Registers { hl, de, bc, pc, .. } = self.registers;
         // NEXT moves HL on by a byte with every second instruction.
         match Addr(pc).since(entry::NEXT_FROM_HL) {
             fetched @ 0..5 => [hl.wrapping_sub(fetched / 2); 3],

@@ -12,6 +12,8 @@ mod errors;
 mod float;
 mod listing;
 pub mod sysvar;
+#[cfg(test)]
+mod tests;
 mod thread;
 mod view;
 mod word;
