@@ -56,10 +56,7 @@ pub fn emit(program: &Program, layout: &Layout) -> Result<Assembled, String> {
         if symbols.labels.insert(name, address).is_some() || program.constants.contains_key(name) {
             return Err(origin.blame(format!("`{name}` is defined twice")));
         }
-        // Only the labels that the assembler makes for itself have a space.
-        if !name.contains(' ') {
-            labels.push((name.clone(), address as u16));
-        }
+        labels.push((name.clone(), address as u16));
     }
 
     let mut image = vec![UNUSED; ROM_SIZE];

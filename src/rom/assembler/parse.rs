@@ -3,8 +3,7 @@
 use super::dictionary::{Dictionary, address_of};
 use super::expression::{Expression, operands};
 use super::instruction::{InstructionSet, restart};
-use super::tokens::{self, Thread};
-use super::{Origin, Part, Program};
+use super::{Origin, Part, Program, tokens};
 
 /// What the previous line left running into the next one.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -21,7 +20,6 @@ enum Flow {
 struct Parser {
     program: Program,
     dictionary: Dictionary,
-    thread: Thread,
     origin: Origin,
     /// The last label that was not local.
     scope: String,
@@ -191,10 +189,9 @@ impl Parser {
         }
         self.flow = Flow::Tokens;
         for word in words {
-            let parts = self.thread.compile(word, &self.scope)?;
-            self.add(parts);
+            self.add(tokens::compile(word, &self.scope)?);
         }
-        if words.last() == Some(&"exit") && self.thread.is_balanced() {
+        if words.last() == Some(&"exit") {
             self.end();
         }
         Ok(())

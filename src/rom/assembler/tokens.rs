@@ -24,48 +24,15 @@ pub fn to_machine_code() -> Part {
     Part::Token("leave_tokens".into())
 }
 
-/// The control structures that are open, as the labels that their branches lead to.
-#[derive(Default)]
-pub struct Thread {
-    open: Vec<String>,
-    labels_made: usize,
-}
-
-impl Thread {
-    pub fn is_balanced(&self) -> bool {
-        self.open.is_empty()
-    }
-
-    /// A word is a control structure, a number, `=VALUE`, a FORTH word or a label.
-    pub fn compile(&mut self, word: &str, scope: &str) -> Result<Vec<Part>, String> {
-        let branch_if_zero = |label: String| {
-            vec![Part::Token("branch_if_zero".into()), Part::Relative(Expression::name(label))]
-        };
-        let push = |value| vec![Part::Token("long_number".into()), Part::Word(value)];
-        Ok(match word {
-            "begin" => vec![Part::Label(self.open_structure())],
-            "until" => branch_if_zero(self.close_structure()?),
-            "if" => branch_if_zero(self.open_structure()),
-            "then" => vec![Part::Label(self.close_structure()?)],
-            _ => match (literal(word), word.strip_prefix('=').filter(|name| !name.is_empty())) {
-                (Some(small @ 0..=127), _) => vec![Part::byte(FIRST_NUMBER + small as u8)],
-                (Some(large), _) => push(Expression::number(large)),
-                (_, Some(value)) => push(Expression::parse(value, scope)?),
-                _ => vec![Part::Token(word.into())],
-            },
-        })
-    }
-
-    fn open_structure(&mut self) -> String {
-        self.labels_made += 1;
-        let label = format!("branch {}", self.labels_made);
-        self.open.push(label.clone());
-        label
-    }
-
-    fn close_structure(&mut self) -> Result<String, String> {
-        self.open.pop().ok_or("no control structure is open".into())
-    }
+/// A word of a `forth` line is a number, `=VALUE`, a FORTH word or a label.
+pub fn compile(word: &str, scope: &str) -> Result<Vec<Part>, String> {
+    let push = |value| vec![Part::Token("long_number".into()), Part::Word(value)];
+    Ok(match (literal(word), word.strip_prefix('=').filter(|name| !name.is_empty())) {
+        (Some(small @ 0..=127), _) => vec![Part::byte(FIRST_NUMBER + small as u8)],
+        (Some(large), _) => push(Expression::number(large)),
+        (_, Some(value)) => push(Expression::parse(value, scope)?),
+        _ => vec![Part::Token(word.into())],
+    })
 }
 
 /// Gives the most used tokens one byte and the rest two, and appends `token_table`.

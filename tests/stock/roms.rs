@@ -1,0 +1,154 @@
+//! The built-in ROM against the stock ROM, which is run as a black box.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use acescope::forth::sysvar;
+use acescope::machine::{Deck, Firmware, Ram};
+use acescope::media::tape::Tape;
+use acescope::rom::builtin;
+use acescope::z80::Addr;
+
+#[path = "../cli/rom_behaviour.rs"]
+mod behaviour;
+#[path = "../cli/rom_bench.rs"]
+mod bench;
+#[path = "../cli/rom_entry_points.rs"]
+mod entry_points;
+#[path = "roms_pace.rs"]
+mod pace;
+#[path = "roms_scripts.rs"]
+mod scripts;
+
+use bench::Bench;
+use scripts::{Generator, Script};
+
+/// `ACESCOPE_SEEDS` asks for another number.
+const SEEDS_PER_KIND: u64 = 300;
+
+/// The stock ROM, then ours.
+static ROMS: LazyLock<[Arc<Firmware>; 2]> = LazyLock::new(|| {
+    let path = std::env::var("ACESCOPE_ROM").expect("ACESCOPE_ROM must name the stock ROM");
+    let stock = std::fs::read(&path).expect("ACESCOPE_ROM cannot be read");
+    let stock = stock.try_into().expect("the stock ROM has 8,192 bytes");
+    assert_ne!(&stock, builtin::IMAGE, "{path} is the built-in ROM");
+    [stock, *builtin::IMAGE].map(|image| Arc::new(Firmware::new(image)))
+});
+
+/// The stock ROM, for the tests that are borrowed from the built-in one.
+fn switch_on(ram: Ram) -> Bench {
+    Bench::new(&ROMS[0], ram, false)
+}
+
+fn both(ram: Ram, wait_states: bool) -> [Bench; 2] {
+    [0, 1].map(|which| Bench::new(&ROMS[which], ram, wait_states))
+}
+
+/// What a program or its user can see.
+fn visible(bench: &Bench) -> BTreeMap<&'static str, String> {
+    let (memory, forth) = (bench.machine.memory(), bench.forth());
+    let bytes = |from: Addr, to: Addr| memory.span(from, to.since(from).into()).collect::<Vec<_>>();
+    let hex = |from, to| format!("{:02X?}", bytes(from, to));
+    // An open definition has cells that are not filled in yet.
+    let settled = if forth.is_defining() || forth.is_compiling() {
+        sysvar::DICTIONARY_START
+    } else {
+        forth.here()
+    };
+    BTreeMap::from([
+        ("screen", format!("{:?} {}", bench.rows(), hex(Addr(0x2400), Addr(0x2700)))),
+        ("stack", format!("{:?}", forth.stack())),
+        ("prompt", format!("{:?}, pausing: {}", forth.prompt(), forth.is_pausing_list())),
+        ("dictionary", hex(sysvar::BASE, settled)),
+        ("editor's variables", hex(sysvar::SCRPOS, sysvar::KEYCOD)),
+        ("other variables", hex(sysvar::FRAMES + 4, sysvar::BASE)),
+    ])
+}
+
+fn difference([stock, ours]: &[Bench; 2]) -> Option<String> {
+    let (stock, ours) = (visible(stock), visible(ours));
+    let (part, expected) = stock.iter().find(|(part, seen)| ours[**part] != **seen)?;
+    Some(format!("{part} differs\nstock: {expected}\nours:  {}", ours[part]))
+}
+
+/// Runs a script on both ROMs, comparing them whenever they wait for a key.
+fn compare(script: &[String]) -> Result<(), String> {
+    let mut benches = both(Ram::K19, false);
+    for (index, line) in script.iter().enumerate() {
+        benches.iter_mut().for_each(|bench| bench.obey(line));
+        let is_running = |bench: &Bench| bench.is_busy() && !bench.forth().is_pausing_list();
+        if line.starts_with('%') && benches.iter().any(is_running) {
+            continue;
+        }
+        // A program that has run away says nothing about either ROM.
+        if is_running(&benches[0]) {
+            return Ok(());
+        }
+        if let Some(difference) = difference(&benches) {
+            return Err(format!("{}\n{difference}", script[..=index].join("\n")));
+        }
+    }
+    Ok(())
+}
+
+fn agree_on(generator: Generator) {
+    let seeds = std::env::var("ACESCOPE_SEEDS").map_or(SEEDS_PER_KIND, |n| n.parse().unwrap());
+    let outcome = |seed| compare(&Script::generate(generator, seed)).err().map(|why| (seed, why));
+    let mut failures: Vec<_> = (0..seeds).filter_map(outcome).collect();
+    failures.sort_by_key(|(_, why)| why.find(" differs\n"));
+    for (seed, why) in failures.iter().take(3) {
+        println!("seed {seed}:\n{why}\n");
+    }
+    assert!(failures.is_empty(), "the ROMs differ on {} of {seeds} scripts", failures.len());
+}
+
+macro_rules! agree_on_random {
+    ($($generator:ident),*) => {$(
+        #[test]
+        fn $generator() {
+            agree_on(scripts::$generator);
+        }
+    )*};
+}
+
+agree_on_random!(integers, number_text, floats, control_flow, listings);
+agree_on_random!(redefinitions, vocabularies, mistakes, drawing, editing);
+
+fn play(bench: &mut Bench, tape: &Tape, line: &str) {
+    *bench.machine.deck_mut() = Deck::with_tape(tape.pulses());
+    bench.obey(line);
+}
+
+#[test]
+fn tapes_are_the_same_and_load_the_same() {
+    for seed in 0..20 {
+        let mut program = Script::generate(scripts::redefinitions, seed);
+        program.truncate(program.len() - 2);
+        program.push("VOCABULARY V V DEFINITIONS : W ALL ; FORTH DEFINITIONS".into());
+        program.push("9216 40 BSAVE screen SAVE Words".into());
+        let [stock, ours] = both(Ram::K19, false).map(|mut bench| {
+            bench.obey_all(&program);
+            bench.saved_blocks()
+        });
+        assert_eq!(stock.len(), 4, "seed {seed}");
+        assert_eq!(stock, ours, "seed {seed}");
+
+        let tape = Tape::of_blocks(&ours);
+        let mut benches = both(Ram::K19, false);
+        for line in [
+            "LOAD Words",
+            "VERIFY Words",
+            ": EARLIER 1 ; 1 2 3 LOAD Words 4",
+            "VERIFY Words",
+            "ALL V W EARLIER",
+            "30000 0 BLOAD screen 30000 @",
+            "30000 40 BVERIFY screen",
+            "30001 0 BVERIFY screen",
+            "0 39 BLOAD screen",
+            "0 0 BLOAD screen",
+        ] {
+            benches.iter_mut().for_each(|bench| play(bench, &tape, line));
+            assert_eq!(difference(&benches), None, "seed {seed}: {line}");
+        }
+    }
+}
