@@ -17,6 +17,8 @@ const SOURCE: &str = "src/rom/source";
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed={SOURCE}");
+    // The library embeds this folder, and would not otherwise notice a new file in it.
+    println!("cargo::rerun-if-changed=examples");
     match build() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

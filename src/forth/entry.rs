@@ -15,7 +15,7 @@ pub const NEXT_FROM_HL: Addr = Addr(0x04BA);
 pub const WORD_ENTRY: Addr = Addr(0x04BF);
 /// NEXT with the checks for errors 1, 2 and 3.
 pub const NEXT_SLOW: Addr = Addr(0x04C8);
-pub(super) const SLOW_CHECKS: Range<Addr> = NEXT_SLOW..IDLE_IP;
+pub const SLOW_CHECKS: Range<Addr> = NEXT_SLOW..IDLE_IP;
 pub(super) const LIST_PAUSE: RangeInclusive<Addr> = Addr(0x16DF)..=Addr(0x16E1);
 
 /// The bottom of the return stack while the prompt waits for a line.

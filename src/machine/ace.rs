@@ -8,7 +8,7 @@ use super::probes::{HOOK, Probes, Sentinel, Signals, mark};
 use super::sprint::sprint;
 use super::wiring::Wiring;
 use super::{Deck, Firmware, Keys, Memory, Ram};
-use crate::z80::{ANY, Addr, Cpu, Registers, TStates};
+use crate::z80::{ANY, Addr, Cpu, Register, Registers, TStates};
 
 /// What the data bus holds while an interrupt is acknowledged. Valkyr depends on it.
 const ACKNOWLEDGE_BYTE: u8 = 0x20;
@@ -79,6 +79,13 @@ impl Machine {
 
     pub fn pc(&self) -> Addr {
         Addr(self.registers.pc)
+    }
+
+    /// Moving PC also wakes a halted processor.
+    pub fn set_register(&mut self, register: Register, value: u16) {
+        let pc = self.registers.pc;
+        self.registers.set(register, value);
+        self.registers.halted &= self.registers.pc == pc;
     }
 
     pub fn keys(&self) -> Keys {
@@ -198,7 +205,10 @@ impl Machine {
         signals.set(Signals::STACK, sentinel.stack_alarm(Addr(registers.sp), memory));
         if self.is_about_to_execute() {
             signals.set(Signals::ADDRESS, marked(registers.pc, mark::STOP));
-            let hooked = || marked(registers.de, mark::HOOKED) || sentinel.hook_alarm(memory);
+            let hooked = || {
+                marked(registers.de, mark::HOOKED)
+                    || sentinel.hook_alarm(Addr(registers.de), memory)
+            };
             signals.set(Signals::HOOK, self.pc() == HOOK && hooked());
         }
         signals

@@ -38,7 +38,7 @@ pub trait Sentinel: Copy {
     /// Asked after each instruction that lowers SP or changes a cell given to [`Probes::guard`].
     fn stack_alarm(&self, sp: Addr, memory: &Memory) -> bool;
     /// Asked at [`HOOK`].
-    fn hook_alarm(&self, memory: &Memory) -> bool;
+    fn hook_alarm(&self, de: Addr, memory: &Memory) -> bool;
 }
 
 /// A probed byte that was read, or written.
@@ -124,6 +124,11 @@ impl Default for Probes {
 }
 
 impl Probes {
+    pub fn clear_addresses(&mut self) {
+        self.requests.clear();
+        self.fitted = None;
+    }
+
     pub fn stop_at(&mut self, pc: Addr) {
         self.request(pc, mark::STOP);
     }

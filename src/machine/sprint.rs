@@ -106,7 +106,7 @@ impl<S: Sentinel> Sprint<'_, S> {
         let bus = &self.cpu.bus;
         if STEP & AT_HOOK != 0
             && (bus.is_marked(self.cpu.de(), mark::HOOKED)
-                || self.sentinel.hook_alarm(&bus.slow.board.memory))
+                || self.sentinel.hook_alarm(self.cpu.de(), &bus.slow.board.memory))
         {
             std::hint::cold_path();
             return Flow::Break(Exit::Sprint);

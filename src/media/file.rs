@@ -2,9 +2,15 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::MAX_FILE_BYTES;
+
+/// `path` with a leading `~` spelled out, as a shell would.
+pub fn in_home(path: &Path) -> PathBuf {
+    let expanded = path.strip_prefix("~").ok().and_then(|rest| Some(dirs::home_dir()?.join(rest)));
+    expanded.unwrap_or_else(|| path.into())
+}
 
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let (file, limit, mut bytes) = (File::open(path)?, MAX_FILE_BYTES as u64, Vec::new());

@@ -4,3 +4,6 @@
 #[cfg(test)]
 mod assembler;
 pub mod builtin;
+mod file;
+
+pub use file::{Rom, sha256};

@@ -1,0 +1,314 @@
+//! Breakpoints and watches.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::reply::{joined, plural, write_lines};
+use super::{Call, Command, Completes, Failure, Interpreter, Reply, Result, Topic};
+use crate::debugger::{Breakpoint, BreakpointId, Expr, ExprError, Session, Target};
+use crate::forth::Dictionary;
+use crate::z80::{Addr, TStates};
+
+pub const TOPIC: Topic = Topic {
+    title: "Breakpoints and watches",
+    commands: &[
+        Command {
+            name: "break",
+            aliases: &["b"],
+            usage: "[WORD|ADDR|write VAR|read VAR|separation N|error] [if EXPR] [log EXPR, ...]",
+            help: "Stop on entry to a word (which need not exist yet), at an address, on access to a variable or address, when the stacks come within N bytes, or before an error empties them. With `log`, record values instead of stopping. Alone, list the breakpoints",
+            completes: Completes::Names,
+            run: set_breakpoint,
+        },
+        Command {
+            name: "delete",
+            aliases: &["d"],
+            usage: "[ID|WORD]",
+            help: "Remove a breakpoint, or all of them",
+            completes: Completes::Names,
+            run: delete,
+        },
+        Command {
+            name: "log",
+            aliases: &[],
+            usage: "[N]",
+            help: "Show the last N (20) records of the logging breakpoints",
+            completes: Completes::Nothing,
+            run: log,
+        },
+        Command {
+            name: "watch",
+            aliases: &["w"],
+            usage: "[NAME...]",
+            help: "Keep variables on show, and their changes on the timeline. A machine value, `byte(ADDR)` or `(EXPR)` does too. Alone, list the watches",
+            completes: Completes::Names,
+            run: watch,
+        },
+        Command {
+            name: "unwatch",
+            aliases: &[],
+            usage: "[NAME...]",
+            help: "Remove these watches, or all of them",
+            completes: Completes::Names,
+            run: unwatch,
+        },
+    ],
+};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct BreakpointList {
+    pub breakpoints: Vec<BreakpointLine>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct BreakpointLine {
+    pub id: u32,
+    pub breakpoint: String,
+    pub hits: u64,
+    /// Such as that its word is not defined yet.
+    pub remark: Option<String>,
+}
+
+impl BreakpointList {
+    pub fn of(
+        session: &Session,
+        dictionary: &Dictionary,
+        which: impl Fn(&Breakpoint) -> bool,
+    ) -> BreakpointList {
+        let line = |it: &Breakpoint| BreakpointLine {
+            id: it.id.0,
+            breakpoint: it.to_string(),
+            hits: session.hit_count(it),
+            remark: remark(it, dictionary),
+        };
+        BreakpointList {
+            breakpoints: session.breakpoints().iter().filter(|it| which(it)).map(line).collect(),
+        }
+    }
+}
+
+fn remark(breakpoint: &Breakpoint, dictionary: &Dictionary) -> Option<String> {
+    if let Some(missing) =
+        breakpoint.names().into_iter().find(|name| dictionary.find(name).is_none())
+    {
+        return Some(format!("{missing} is not defined yet"));
+    }
+    let Target::Word(name) = &breakpoint.target else { return None };
+    let places: Vec<_> = dictionary.named(name).map(|word| word.ca).collect();
+    (places.len() > 1)
+        .then(|| format!("covers all {} definitions, at {}", places.len(), joined(&places, ", ")))
+}
+
+impl fmt::Display for BreakpointList {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = |it: &BreakpointLine| {
+            let hits =
+                if it.hits > 0 { format!(", {}", plural(it.hits, "hit")) } else { String::new() };
+            let remark =
+                it.remark.as_ref().map(|remark| format!(" ({remark})")).unwrap_or_default();
+            format!("breakpoint {}: {}{hits}{remark}", it.id, it.breakpoint)
+        };
+        write_lines(f, self.breakpoints.iter().map(line), "no breakpoints")
+    }
+}
+
+fn set_breakpoint(call: &mut Call) -> Result {
+    let mut id = None;
+    if let Some(first) = call.args.next_word() {
+        let log = call.args.clause("log").map(|mut it| it.exprs()).transpose()?;
+        let condition = call.args.clause("if").map(|mut it| it.expr()).transpose()?;
+        let target = target(call, first)?;
+        call.args.end()?;
+        id = Some(call.interpreter.session.add_breakpoint(
+            target,
+            condition,
+            log.unwrap_or_default(),
+        ));
+    }
+    let session = &call.interpreter.session;
+    Ok(BreakpointList::of(session, &session.dictionary(), |it| id.is_none_or(|id| id == it.id))
+        .into())
+}
+
+fn target(call: &mut Call, first: &str) -> Result<Target> {
+    let has_operand = !call.args.is_empty();
+    Ok(match first.to_lowercase().as_str() {
+        "error" => Target::Error,
+        "write" if has_operand => Target::Write(place(call)?),
+        "read" if has_operand => Target::Read(place(call)?),
+        "separation" if has_operand => {
+            Target::Separation(call.args.parsed::<u16>("a number of bytes")?.into())
+        }
+        "write" | "read" | "separation" if first == first.to_lowercase() => {
+            return Err(call.args.misuse(format!(
+                "{first} lacks its operand; the FORTH word is written '{first}'"
+            )));
+        }
+        // Most FORTH names are no expression at all, such as `-` and `(RND)`.
+        _ => match first.parse::<Expr>() {
+            Ok(expr) if first.starts_with('\'') => {
+                Target::Word(expr.as_word().unwrap_or(first).to_uppercase())
+            }
+            Ok(expr)
+                if expr.as_word().is_none()
+                    && first.starts_with(|it: char| it.is_ascii_digit() || it == '$') =>
+            {
+                Target::Address(call.interpreter.address(&expr)?)
+            }
+            _ => Target::Word(first.to_uppercase()),
+        },
+    })
+}
+
+/// A name that is not defined yet is fine; one that can never be memory is not.
+fn place(call: &mut Call) -> Result<Expr> {
+    let (expr, session) = (call.args.expr()?, &call.interpreter.session);
+    match expr.place_or_address(session.world(), &session.dictionary()) {
+        Ok(_) | Err(ExprError::UnknownWord(_)) => Ok(expr),
+        Err(error) => Err(error.into()),
+    }
+}
+
+impl Interpreter {
+    pub fn address(&self, expr: &Expr) -> Result<Addr> {
+        let value = self.eval(expr)?;
+        let address = u16::try_from(value).map(Addr);
+        address.map_err(|_| {
+            Failure::bad_input(format!("{value} is not an address; they run from 0 to 65535"))
+        })
+    }
+}
+
+fn delete(call: &mut Call) -> Result {
+    let which = call.args.verbatim().trim();
+    let is_meant = |it: &Breakpoint| match which.parse() {
+        Ok(id) => it.id == BreakpointId(id),
+        Err(_) => {
+            which.is_empty() || it.target.to_string().eq_ignore_ascii_case(which.trim_matches('\''))
+        }
+    };
+    match call.interpreter.session.delete_breakpoints(is_meant) {
+        0 if !which.is_empty() => {
+            Err(Failure::failed(format!("there is no breakpoint {which}; `break` lists them")))
+        }
+        count => Ok(Reply::message(format!("deleted {}", plural(count as u64, "breakpoint")))),
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Log {
+    pub records: Vec<Record>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Record {
+    pub t_states: u64,
+    pub id: u32,
+    pub values: Vec<Option<i64>>,
+    pub text: String,
+}
+
+/// A hit as the timeline and the log show it.
+pub(super) fn hit_in_words(breakpoint: &Breakpoint, values: &[Option<i64>]) -> String {
+    let values = breakpoint
+        .log
+        .iter()
+        .zip(values)
+        .map(|(name, value)| format!("  {name} = {}", value_in_words(*value)));
+    format!("{}{}", breakpoint.target, joined(values, ""))
+}
+
+pub(super) fn value_in_words(value: Option<i64>) -> String {
+    value.map_or("?".to_owned(), |it| it.to_string())
+}
+
+fn log(call: &mut Call) -> Result {
+    let (count, session) =
+        (call.args.only_count()?.unwrap_or(20) as usize, &call.interpreter.session);
+    let mut records = Vec::new();
+    for breakpoint in session.breakpoints().iter().filter(|it| !it.log.is_empty()) {
+        let hits =
+            breakpoint.hits.between(TStates(0), session.world().machine().now()).rev().take(count);
+        records.extend(hits.map(|(at, values)| Record {
+            t_states: at.0,
+            id: breakpoint.id.0,
+            values: values.to_vec(),
+            text: hit_in_words(breakpoint, values),
+        }));
+    }
+    records.sort_by_key(|it| it.t_states);
+    Ok(Log { records: records.split_off(records.len().saturating_sub(count)) }.into())
+}
+
+impl fmt::Display for Log {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines = self.records.iter().map(|it| format!("T {}  {}", it.t_states, it.text));
+        write_lines(f, lines, "nothing is logged; try `break WORD log EXPR`")
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct WatchList {
+    pub watches: Vec<WatchValue>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct WatchValue {
+    pub name: String,
+    /// `None` while it has none, as before its variable is defined.
+    pub value: Option<i64>,
+    pub text: String,
+}
+
+impl WatchValue {
+    pub fn all(session: &Session, dictionary: &Dictionary) -> Vec<WatchValue> {
+        let read = |expr: &Expr| {
+            let value = expr.eval(session.world(), dictionary).ok();
+            WatchValue { name: expr.to_string(), value, text: value_in_words(value) }
+        };
+        session.watches().iter().map(|it| read(&it.expr)).collect()
+    }
+}
+
+impl fmt::Display for WatchValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} = {}", self.name, self.text)
+    }
+}
+
+impl fmt::Display for WatchList {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_lines(f, &self.watches, "no watches")
+    }
+}
+
+fn terms(call: &mut Call) -> Result<Vec<Expr>> {
+    std::iter::from_fn(|| (!call.args.is_empty()).then(|| call.args.term("the name"))).collect()
+}
+
+fn watch(call: &mut Call) -> Result {
+    let (exprs, session) = (terms(call)?, &mut call.interpreter.session);
+    let dictionary = session.dictionary();
+    if exprs.is_empty() {
+        return Ok(WatchList { watches: WatchValue::all(session, &dictionary) }.into());
+    }
+    for expr in &exprs {
+        if let Err(error @ ExprError::NoValue(..)) = expr.eval(session.world(), &dictionary) {
+            return Err(error.into());
+        }
+    }
+    exprs.into_iter().for_each(|expr| session.add_watch(expr));
+    Ok(Reply::Done {})
+}
+
+fn unwatch(call: &mut Call) -> Result {
+    let (exprs, session) = (terms(call)?, &mut call.interpreter.session);
+    if let Some(stray) =
+        exprs.iter().find(|expr| !session.watches().iter().any(|it| it.is_of(expr)))
+    {
+        return Err(Failure::failed(format!("{stray} is not watched; `watch` lists what is")));
+    }
+    session.delete_watches(|it| exprs.is_empty() || exprs.iter().any(|expr| it.is_of(expr)));
+    Ok(Reply::Done {})
+}

@@ -1,0 +1,95 @@
+//! Commands that make a script a test.
+
+use super::inspect::Screen;
+use super::reply::joined;
+use super::{Call, Command, Completes, Failure, Reply, Result, Severity, Topic};
+use crate::debugger::Expr;
+
+pub const TOPIC: Topic = Topic {
+    title: "Checking",
+    commands: &[
+        Command {
+            name: "expect",
+            aliases: &[],
+            usage: "EXPR|screen TEXT|stack N...",
+            help: "Fail unless the expression is true, a row of the screen contains TEXT, or that is the whole data stack, bottom first",
+            completes: Completes::Names,
+            run: expect,
+        },
+        Command {
+            name: "try",
+            aliases: &[],
+            usage: "COMMAND",
+            help: "Run a command and carry on if it fails. `$error` is the last FORTH error's number",
+            completes: Completes::Commands,
+            run: |call| match call.interpreter.execute(call.args.verbatim(), call.host) {
+                Err(failure)
+                    if failure.severity == Severity::Failed && !failure.is_cancellation() =>
+                {
+                    Ok(Reply::message(failure))
+                }
+                other => other,
+            },
+        },
+    ],
+};
+
+fn expect(call: &mut Call) -> Result {
+    let complaint = if call.args.flag("screen") {
+        screen(call)?
+    } else if call.args.flag("stack") {
+        stack(call)?
+    } else {
+        truth(call)?
+    };
+    complaint.map_or(Ok(Reply::Done {}), |it| Err(Failure::failed(it)))
+}
+
+fn screen(call: &mut Call) -> Result<Option<String>> {
+    let text = call.args.verbatim().trim();
+    if text.is_empty() {
+        return Err(call.args.misuse("the text is missing"));
+    }
+    let rows: Vec<String> = Screen::of(&call.interpreter.session).screen.text().collect();
+    let nearest = rows
+        .iter()
+        .max_by(|one, other| strsim::jaro(one, text).total_cmp(&strsim::jaro(other, text)));
+    let found = nearest
+        .filter(|row| !row.is_empty())
+        .map_or("nothing like it".to_owned(), |row| format!("\"{row}\""));
+    Ok((!rows.iter().any(|row| row.contains(text)))
+        .then(|| format!("expected \"{text}\" on the screen, found {found}")))
+}
+
+fn stack(call: &mut Call) -> Result<Option<String>> {
+    let mut expected = Vec::new();
+    while !call.args.is_empty() {
+        let value = call.interpreter.eval(&call.args.term("a number")?)?;
+        let cell = u16::try_from(value).ok().or(i16::try_from(value).ok().map(i16::cast_unsigned));
+        expected
+            .push(cell.ok_or_else(|| call.args.misuse(format!("{value} does not fit in a cell")))?);
+    }
+    let forth = call.interpreter.session.world().forth();
+    let in_words =
+        |cells: &[u16]| format!("( {})", joined(cells.iter().map(|cell| format!("{cell} ")), ""));
+    let found =
+        if forth.depth() < 0 { "an underflow".to_owned() } else { in_words(&forth.stack()) };
+    Ok((found != in_words(&expected))
+        .then(|| format!("expected the stack {}, found {found}", in_words(&expected))))
+}
+
+fn truth(call: &mut Call) -> Result<Option<String>> {
+    let expr = call.args.expr()?;
+    if call.interpreter.eval(&expr)? != 0 {
+        return Ok(None);
+    }
+    let session = &call.interpreter.session;
+    let value_of =
+        |name: &str| Some(format!("{name} = {}", call.interpreter.eval(&Expr::word(name)).ok()?));
+    let found = match expr.compared(session.world(), &session.dictionary()) {
+        Some((left, right)) => format!("{left} against {right}"),
+        None if expr.names().is_empty() => "it false".to_owned(),
+        None => joined(expr.names().into_iter().filter_map(value_of), ", "),
+    };
+    Ok(Some(format!("expected {expr}, found {found}")))
+}

@@ -1,0 +1,84 @@
+//! A session as a script that replays it.
+//!
+//! Each input follows a `goto` to its instant. A command such as `load` runs on until its typing is
+//! done; if the next input came sooner, its `goto` goes back, and the typing is pending there again.
+
+use std::path::Path;
+
+use super::Interpreter;
+use super::inspect::Screen;
+use super::reply::joined;
+use crate::debugger::{Input, Origin, Stamped, Typing};
+use crate::machine::{Keys, charset};
+
+pub(super) fn script(interpreter: &Interpreter, path: &Path) -> String {
+    let session = &interpreter.session;
+    let mut options = String::new();
+    for (needed, option) in [
+        (!session.rom().is_built_in(), " --rom PATH"),
+        (!session.config().wait_states, " --no-wait-states"),
+        (interpreter.settings.keep_comments, " --keep-comments"),
+    ] {
+        options += if needed { option } else { "" };
+    }
+    let mut lines = vec![
+        format!(
+            "# A recorded session on the {} ROM. Replay it with: acescope run{options} FILE",
+            session.rom()
+        ),
+        "goto 0".to_owned(),
+        format!("reset {}", session.config().ram),
+    ];
+    let folder = path.parent().unwrap_or(path);
+    for Stamped { at, input } in session.past_inputs() {
+        lines.push(format!("goto {at}"));
+        lines.extend(commands(input, folder));
+    }
+    lines.push(format!("goto {}", session.now()));
+
+    lines.push("\n# How it ended. Change these to how it should have.".to_owned());
+    let forth = session.world().forth();
+    let rows = Screen::of(session).screen.text().collect::<Vec<_>>().into_iter();
+    lines.extend(
+        rows.filter(|row| row.contains(char::is_alphanumeric))
+            .map(|row| format!("expect screen {}", row.trim())),
+    );
+    if (0..100).contains(&forth.depth()) {
+        lines.push(format!("expect stack {}", joined(forth.stack(), " ")).trim_end().to_owned());
+    }
+    for watch in session.watches() {
+        lines.extend(
+            interpreter.eval(&watch.expr).map(|value| format!("expect {} == {value}", watch.expr)),
+        );
+    }
+    lines.join("\n") + "\n"
+}
+
+fn commands(input: &Input, folder: &Path) -> Vec<String> {
+    let quoted = |origin: &Origin| format!("\"{}\"", origin.spelled_from(folder));
+    let command = match input {
+        Input::Hold(keys) => format!("hold {keys}"),
+        Input::Release(Keys::ALL) => "release".to_owned(),
+        Input::Release(keys) => format!("release {keys}"),
+        Input::Type(Typing::Taps(chords)) if chords.is_empty() => return Vec::new(),
+        Input::Type(Typing::Taps(chords)) => format!("try tap {}", joined(chords, " ")),
+        Input::Type(Typing::Line(codes)) => format!("try start {}", charset::to_text(codes)),
+        Input::Type(Typing::Source(file)) => format!("try load {}", quoted(&file.origin)),
+        Input::CancelTyping => "cancel".to_owned(),
+        Input::SetRegister(register, value) => format!("set ${} {value}", register.name()),
+        Input::Reset(ram) => format!("reset {ram}"),
+        Input::InsertTape(origin, _) => format!("tape insert {}", quoted(origin)),
+        Input::EjectTape => "tape eject".to_owned(),
+        Input::WindTape(pulse) => format!("tape wind pulse {pulse}"),
+        Input::Restore(origin, _) => format!("load {}", quoted(origin)),
+        Input::Mark => "mark".to_owned(),
+        Input::Poke { at, bytes } => {
+            return bytes
+                .iter()
+                .zip(0..=u16::MAX)
+                .map(|(byte, offset)| format!("set byte(0x{}) {byte}", *at + offset))
+                .collect();
+        }
+    };
+    vec![command]
+}

@@ -1,0 +1,74 @@
+//! Why a command did not work.
+
+use std::fmt;
+
+use crate::debugger::{ExprError, Fault, Location, Origin};
+
+const CANCELLED: &str = "cancelled";
+
+/// Each value is an exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// A command, an expectation or the FORTH program failed.
+    Failed = 1,
+    /// Bad usage or input.
+    BadInput = 2,
+}
+
+/// A command's failure, as one line that names the thing and the remedy.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Failure {
+    pub(crate) severity: Severity,
+    pub(crate) message: String,
+    /// The file, line and column at fault, for an editor to go to.
+    pub(crate) place: Option<(Origin, u32, u32)>,
+}
+
+impl Failure {
+    pub(crate) fn failed(message: impl ToString) -> Failure {
+        Failure { severity: Severity::Failed, message: message.to_string(), place: None }
+    }
+
+    pub(crate) fn bad_input(message: impl ToString) -> Failure {
+        Failure { severity: Severity::BadInput, ..Failure::failed(message) }
+    }
+
+    pub(crate) fn cancelled() -> Failure {
+        Failure::failed(CANCELLED)
+    }
+
+    pub(crate) fn is_cancellation(&self) -> bool {
+        self.message.ends_with(CANCELLED)
+    }
+
+    /// The exit status that `acescope run` gives for it: 1, or 2 for bad usage or input.
+    pub fn exit_status(&self) -> u8 {
+        self.severity as u8
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Failure {}
+
+impl From<ExprError> for Failure {
+    fn from(error: ExprError) -> Failure {
+        if matches!(error, ExprError::Syntax(_)) {
+            Failure::bad_input(error)
+        } else {
+            Failure::failed(error)
+        }
+    }
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Failure {
+        let place =
+            |Location { file, token }: &Location| (file.origin.clone(), token.line, token.column);
+        Failure { place: fault.location.as_ref().map(place), ..Failure::failed(fault) }
+    }
+}

@@ -1,0 +1,297 @@
+//! Loading, saving and starting again.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::reply::plural;
+use super::{
+    Call, Command, Completes, Failure, Interpreter, Moved, Reply, Result, Topic, examples, export,
+};
+use crate::debugger::{
+    Input, OpenError, Origin, Recipe, Session, SourceFile, Stop, Typing, is_saved_session,
+};
+use crate::machine::Ram;
+use crate::media::source::Source;
+use crate::media::{Content, has_extension};
+
+pub const TOPIC: Topic = Topic {
+    title: "Files",
+    commands: &[
+        Command {
+            name: "load",
+            aliases: &[],
+            usage: "FILE",
+            help: "Type FORTH source a line at a time, load a tape or a snapshot, open a saved session, or run a `.scope` script (`-` is standard input). A last line that runs on is left running",
+            completes: Completes::Paths,
+            run: load,
+        },
+        Command {
+            name: "example",
+            aliases: &[],
+            usage: "[NAME]",
+            help: "Reset and load an embedded example, or list them",
+            completes: Completes::Examples,
+            run: example,
+        },
+        Command {
+            name: "save",
+            aliases: &[],
+            usage: "PATH",
+            help: "Write the session, with its history. As `.scope`, write a script that replays it",
+            completes: Completes::Paths,
+            run: save,
+        },
+        Command {
+            name: "reset",
+            aliases: &[],
+            usage: "[3k|19k|35k|51k]",
+            help: "Switch the Ace off and on, with this much RAM. Breakpoints, watches and history stay",
+            completes: Completes::Nothing,
+            run: reset,
+        },
+        Command {
+            name: "rerun",
+            aliases: &[],
+            usage: "[replay]",
+            help: "Reset and load every file again. With `replay`, also repeat the play that followed, timed from the ENTER that started the program",
+            completes: Completes::Nothing,
+            run: rerun,
+        },
+    ],
+};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Loaded {
+    pub file: String,
+    pub here: u16,
+    /// What became of it, such as how many bytes it took.
+    pub summary: String,
+    pub warnings: Vec<String>,
+    /// Where a breakpoint stopped it.
+    #[serde(flatten)]
+    pub stopped: Option<Moved>,
+}
+
+impl Loaded {
+    pub(super) fn new(origin: &Origin, summary: String, session: &Session) -> Loaded {
+        let here = session.world().forth().here().0;
+        Loaded { file: origin.to_string(), here, summary, warnings: Vec::new(), stopped: None }
+    }
+}
+
+impl fmt::Display for Loaded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}: {}",
+            Path::new(&self.file).file_name().unwrap_or_default().display(),
+            self.summary
+        )?;
+        self.warnings.iter().try_for_each(|warning| write!(f, "\nwarning: {warning}"))?;
+        self.stopped.iter().try_for_each(|stop| write!(f, "\n{stop}"))
+    }
+}
+
+fn load(call: &mut Call) -> Result {
+    let path = call.args.path()?;
+    if path == "-" {
+        return call.interpreter.run_script(None, std::io::stdin().lock(), call.host);
+    }
+    let origin = call.interpreter.origin_of(path);
+    let bytes = Interpreter::read(&origin)?;
+    if is_saved_session(&bytes) {
+        return open_session(call, &origin, &bytes);
+    }
+    let step =
+        format!("load \"{}\"{}", origin.spelled_from(Path::new("")), { call.args }.verbatim());
+    let result = load_content(call, origin, &bytes);
+    call.interpreter.add_to_recipe(step);
+    result
+}
+
+fn load_content(call: &mut Call, origin: Origin, bytes: &[u8]) -> Result {
+    call.args.end()?;
+    match Content::identify(origin.path(), bytes)
+        .map_err(|error| Failure::bad_input(format!("{origin} {error}")))?
+    {
+        Content::Text(script) if has_extension(origin.path(), "scope") => {
+            call.interpreter.run_script(Some(origin), script.as_bytes(), call.host)
+        }
+        Content::Text(text) => load_source(call, origin, text),
+        Content::Tape(_) | Content::Snapshot(_) => Err(Failure::bad_input("TODO(media)")),
+    }
+}
+
+fn load_source(call: &mut Call, origin: Origin, text: String) -> Result {
+    let source =
+        Source::parse(&text, call.interpreter.settings.keep_comments).map_err(|error| Failure {
+            place: Some((origin.clone(), error.line, error.column)),
+            ..Failure::bad_input(format!("{origin}:{error}"))
+        })?;
+    let (comments, before) =
+        (source.comments_left_out as u64, call.interpreter.session.world().forth().here());
+    let file = Arc::new(SourceFile { origin, text, source });
+    let outcome = call.type_text(Typing::Source(file.clone()))?;
+
+    let session = &call.interpreter.session;
+    let forth = session.world().forth();
+    let mut summary = match &outcome {
+        None => "waiting behind the stopped load".to_owned(),
+        Some(it) if it.stop != Stop::Arrived => "stopped; `continue` types the rest".to_owned(),
+        Some(_) => {
+            let bytes = i32::from(forth.here().0) - i32::from(before.0);
+            let free = forth.ramtop().saturating_sub(forth.here().0.into());
+            let running = if forth.prompt().is_none() { ", left running" } else { "" };
+            format!("{bytes} bytes, HERE {}, {free} left{running}", forth.here().0)
+        }
+    };
+    if comments > 0 {
+        summary += &format!("; {} left out", plural(comments, "comment"));
+    }
+    let mut loaded = Loaded::new(&file.origin, summary, session);
+    if session.world().is_idle() && forth.is_defining() {
+        let name = forth.newest_word().map(|word| word.name).unwrap_or_default();
+        loaded
+            .warnings
+            .push(format!("the file ends inside the definition of {name}; end it with ;"));
+    }
+    loaded.stopped =
+        outcome.filter(|it| it.stop != Stop::Arrived).map(|it| Moved::new(session, &it));
+    Ok(loaded.into())
+}
+
+/// Breakpoints and watches that were set beforehand, as on the command line, are kept.
+fn open_session(call: &mut Call, origin: &Origin, bytes: &[u8]) -> Result {
+    call.args.end()?;
+    let opened = Session::from_bytes(bytes, call.interpreter.session.rom(), call.host);
+    let (mut session, recipe) = opened.map_err(|error| match error {
+        OpenError::Cancelled => Failure::failed(format!("{origin} {error}")),
+        _ => Failure::bad_input(format!("{origin} {error}")),
+    })?;
+    session.take_over_from(&call.interpreter.session);
+    let summary = format!(
+        "session reopened at frame {}, on the {} ROM",
+        session.world().forth().frames(),
+        session.rom()
+    );
+    let mut loaded = Loaded::new(origin, summary, &session);
+    let here = crate::debugger::Outcome {
+        stop: Stop::Arrived,
+        from: session.now(),
+        passed: Vec::new(),
+        fault: None,
+    };
+    loaded.stopped = Some(Moved::new(&session, &here));
+    (call.interpreter.session, call.interpreter.recipe) = (session, recipe);
+    Ok(loaded.into())
+}
+
+fn example(call: &mut Call) -> Result {
+    let Some(name) = call.args.next_word() else {
+        let lines = examples::all().into_iter().map(|it| format!("{}: {}", it.name, it.about));
+        return Ok(Reply::message(lines.collect::<Vec<_>>().join("\n")));
+    };
+    call.args.end()?;
+    let script = examples::named(name)?.script;
+    if !call.interpreter.session.inputs().is_empty() {
+        let ram = call.interpreter.session.config().ram;
+        power_cycle(call, ram);
+        call.interpreter.recipe = Recipe::default();
+    }
+    let step = format!("load \"{script}\"");
+    let result = call.interpreter.execute(&step, call.host);
+    call.interpreter.add_to_recipe(step);
+    result
+}
+
+fn save(call: &mut Call) -> Result {
+    let path = call.interpreter.path_of(call.args.path()?);
+    call.args.end()?;
+    let name = Origin::Disk(path.clone());
+    let (what, bytes) = if has_extension(&path, "scope") {
+        ("a script that replays the session", export::script(call.interpreter, &path).into_bytes())
+    } else {
+        if Interpreter::read(&name)
+            .is_ok_and(|existing| !existing.is_empty() && !is_saved_session(&existing))
+        {
+            return Err(Failure::failed(format!(
+                "{name} exists and is not a session; choose another name"
+            )));
+        }
+        ("the session", call.interpreter.session_bytes().map_err(Failure::failed)?)
+    };
+    Interpreter::write(&path, &bytes)?;
+    Ok(Reply::message(format!("wrote {what} to {name}")))
+}
+
+fn power_cycle(call: &mut Call, ram: Ram) {
+    call.interpreter.session.input(Input::Reset(ram));
+    call.interpreter.session.finish_typing(false, call.host);
+    call.interpreter.between_loads.clear();
+}
+
+fn reset(call: &mut Call) -> Result {
+    let present = call.interpreter.session.world().machine().memory().ram();
+    let ram = call.args.next_word().map_or(Ok(present), str::parse).map_err(Failure::bad_input)?;
+    call.args.end()?;
+    power_cycle(call, ram);
+    call.interpreter.recipe_is_stale |= call.interpreter.is_at_top_level();
+    Ok(Reply::Done {})
+}
+
+fn rerun(call: &mut Call) -> Result {
+    let replay = call.args.flag("replay");
+    call.args.end()?;
+    let interpreter = &mut *call.interpreter;
+    if interpreter.recipe.steps.is_empty()
+        || !interpreter.is_at_top_level() && interpreter.is_rerunning
+    {
+        return Err(Failure::failed("there is nothing to load again; `load` a file first"));
+    }
+    let play = interpreter.session.play_after(interpreter.recipe.inputs);
+    if !play.is_empty() && !interpreter.recipe_is_stale {
+        interpreter.play = play;
+    }
+    let ram = interpreter.session.world().machine().memory().ram();
+    power_cycle(call, ram);
+
+    (call.interpreter.typing_ignores_breakpoints, call.interpreter.is_rerunning) = (replay, true);
+    let loaded = call.interpreter.recipe.steps.clone().iter().try_for_each(|step| {
+        let reply = call.interpreter.execute(step, call.host)?;
+        call.host.show(step, &reply);
+        Ok::<(), Failure>(())
+    });
+    let interpreter = &mut *call.interpreter;
+    (
+        interpreter.typing_ignores_breakpoints,
+        interpreter.is_rerunning,
+        interpreter.recipe_is_stale,
+    ) = (false, false, false);
+    interpreter.recipe.inputs = interpreter.session.inputs().len();
+    loaded?;
+    if !replay {
+        return Ok(Reply::Done {});
+    }
+    let end = interpreter.session.schedule_play(&interpreter.play);
+    let outcome = interpreter.session.run_until(end, call.host);
+    call.conclude(outcome)
+}
+
+impl Interpreter {
+    fn add_to_recipe(&mut self, step: String) {
+        if !self.is_at_top_level() {
+            return;
+        }
+        if std::mem::take(&mut self.recipe_is_stale) {
+            self.recipe.steps.clear();
+        }
+        if !self.recipe.steps.contains(&step) {
+            self.recipe.steps.append(&mut self.between_loads);
+            self.recipe.steps.push(step);
+        }
+        self.recipe.inputs = self.session.inputs().len();
+    }
+}

@@ -1,0 +1,244 @@
+//! Runs command lines and scripts on a session.
+
+use std::io::{self, BufRead, Read};
+use std::path::{Component, Path, PathBuf};
+
+use super::args::split_word;
+use super::{Args, Call, Failure, Reply, Result, examples, find};
+pub use crate::debugger::Unattended;
+use crate::debugger::{Expr, Origin, Pace, Play, Recipe, Session};
+use crate::media::file;
+
+const DEEPEST_NESTING: usize = 16;
+const LONGEST_LINE: usize = 64 << 10;
+/// Scripts that load each other over and over would otherwise run for ever within the nesting limit.
+const MOST_SCRIPTS: usize = 10_000;
+
+/// The front end, as a running command sees it.
+pub trait Host: Pace {
+    /// A command within a script has answered.
+    fn show(&mut self, _line: &str, _reply: &Reply) {}
+
+    /// A command within a script has failed. To carry on, report it and answer true; otherwise the
+    /// failure becomes that of the whole script.
+    fn tolerate(&mut self, _line: &str, _failure: &Failure) -> bool {
+        false
+    }
+
+    /// Whether nobody is there any more to run a script for.
+    fn has_left(&self) -> bool {
+        false
+    }
+}
+
+impl Host for Unattended {}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Settings {
+    pub keep_comments: bool,
+    /// The user chose the RAM size, so no file may change it.
+    pub ram_is_fixed: bool,
+    /// Outside scripts, `continue`, `wait` and `enter` leave the running to the front end.
+    pub live: bool,
+}
+
+pub struct Interpreter {
+    pub session: Session,
+    pub settings: Settings,
+    pub(super) recipe: Recipe,
+    /// `enter` lines since the last load. Another load makes them part of the recipe.
+    pub(super) between_loads: Vec<String>,
+    /// There has been a reset since, so the next load begins a new recipe.
+    pub(super) recipe_is_stale: bool,
+    pub(super) is_rerunning: bool,
+    /// The newest play that had any input, for `rerun replay`.
+    pub(super) play: Play,
+    /// A breakpoint stopped a load, and only more typing has been asked for since. That joins the
+    /// queue, so that the stop is not run past.
+    pub(super) typing_is_held: bool,
+    pub(super) typing_ignores_breakpoints: bool,
+    /// The scripts being run, innermost last. Standard input has no origin.
+    scripts: Vec<Option<Origin>>,
+    scripts_run: usize,
+    /// Commands running within commands.
+    depth: usize,
+}
+
+impl Interpreter {
+    pub fn new(session: Session, settings: Settings) -> Interpreter {
+        Interpreter {
+            session,
+            settings,
+            recipe: Recipe::default(),
+            between_loads: Vec::new(),
+            recipe_is_stale: false,
+            is_rerunning: false,
+            play: Play::default(),
+            typing_is_held: false,
+            typing_ignores_breakpoints: false,
+            scripts: Vec::new(),
+            scripts_run: 0,
+            depth: 0,
+        }
+    }
+
+    /// A blank line and a `#` comment do nothing.
+    pub fn execute(&mut self, line: &str, host: &mut dyn Host) -> Result {
+        let (name, rest) = split_word(line);
+        if is_blank(line) {
+            return Ok(Reply::Done {});
+        } else if line.len() > LONGEST_LINE {
+            return Err(Failure::bad_input(format!(
+                "the command is over {LONGEST_LINE} bytes long; split it"
+            )));
+        } else if self.depth > DEEPEST_NESTING {
+            return Err(Failure::bad_input(format!(
+                "scripts and commands are nested over {DEEPEST_NESTING} deep; does a script load itself?"
+            )));
+        }
+        let command = find(name)?;
+        self.typing_is_held &= matches!(command.name, "load" | "start" | "watch");
+        self.scripts_run *= usize::from(self.depth > 0);
+        self.depth += 1;
+        let result =
+            (command.run)(&mut Call { args: Args::new(command, rest), interpreter: self, host });
+        self.depth -= 1;
+        result
+    }
+
+    /// The session as a file, which `load` opens again.
+    pub fn session_bytes(&self) -> io::Result<Vec<u8>> {
+        self.session.to_bytes(&self.recipe)
+    }
+
+    /// Whether the user gave the running command, rather than a script file or another command.
+    pub(super) fn is_at_top_level(&self) -> bool {
+        self.depth <= 1 + self.scripts.len() && self.scripts.iter().all(Option::is_none)
+    }
+
+    pub(super) fn is_live(&self) -> bool {
+        self.settings.live && self.depth == 1
+    }
+
+    pub fn eval(&self, expr: &Expr) -> Result<i64> {
+        Ok(expr.eval(self.session.world(), &self.session.dictionary())?)
+    }
+
+    /// Lines are run as they arrive, so that another program can hold a conversation.
+    pub(super) fn run_script(
+        &mut self,
+        origin: Option<Origin>,
+        mut text: impl BufRead,
+        host: &mut dyn Host,
+    ) -> Result {
+        self.scripts_run += 1;
+        if self.scripts_run > MOST_SCRIPTS {
+            return Err(Failure::bad_input(format!(
+                "one command has run over {MOST_SCRIPTS} scripts; do they load each other?"
+            )));
+        }
+        let name = origin.as_ref().map_or("standard input".to_owned(), Origin::to_string);
+        self.scripts.push(origin);
+        let mut run_lines = || {
+            for number in 1.. {
+                let mut bytes = Vec::new();
+                let read = (&mut text).take(LONGEST_LINE as u64 + 2).read_until(b'\n', &mut bytes);
+                if read.map_err(|error| {
+                    Failure::bad_input(format!("{name} cannot be read: {error}"))
+                })? == 0
+                    || host.has_left()
+                {
+                    break;
+                }
+                let line = String::from_utf8_lossy(&bytes);
+                let line = line.trim_start_matches('\u{FEFF}').trim_end_matches(['\r', '\n']);
+                self.run_script_line(line, (&name, number), host)?;
+            }
+            Ok(Reply::Script {})
+        };
+        let result = run_lines();
+        self.scripts.pop();
+        result
+    }
+
+    fn run_script_line(
+        &mut self,
+        line: &str,
+        (name, number): (&str, usize),
+        host: &mut dyn Host,
+    ) -> Result<()> {
+        match self.execute(line, host) {
+            Ok(_) if is_blank(line) => {}
+            Ok(reply) => host.show(line, &reply),
+            Err(mut failure) => {
+                let place = format!("{name}:{number}: ");
+                if !failure.message.contains(&place) {
+                    failure.message.insert_str(0, &place);
+                }
+                let is_runaway = self.depth > DEEPEST_NESTING
+                    || self.scripts_run > MOST_SCRIPTS
+                    || line.len() > LONGEST_LINE;
+                if is_runaway || !host.tolerate(line, &failure) {
+                    return Err(failure);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// What `path` means here: in a script, it is relative to the script.
+    pub fn origin_of(&self, path: &str) -> Origin {
+        let beside = |script: &Path| script.parent().unwrap_or(script).join(path);
+        match (path.strip_prefix(Origin::EXAMPLE_PREFIX), self.scripts.last()) {
+            (Some(example), _) => Origin::Example(without_dots(Path::new(example))),
+            (_, Some(Some(Origin::Example(script)))) if Path::new(path).is_relative() => {
+                Origin::Example(without_dots(&beside(script)))
+            }
+            _ => Origin::Disk(self.path_of(path)),
+        }
+    }
+
+    /// The same, for a file to write. An embedded script writes to the current folder.
+    pub fn path_of(&self, path: &str) -> PathBuf {
+        let path = file::in_home(Path::new(path));
+        let path = match self.scripts.last() {
+            Some(Some(Origin::Disk(script))) => script.parent().unwrap_or(script).join(path),
+            _ => path,
+        };
+        std::path::absolute(&path).unwrap_or(path)
+    }
+
+    pub fn read(origin: &Origin) -> Result<Vec<u8>> {
+        match origin {
+            Origin::Example(path) => examples::file(path).map(<[u8]>::to_vec),
+            Origin::Disk(path) => file::read(path).map_err(|error| {
+                Failure::bad_input(format!(
+                    "{origin} cannot be read: {error}; check its name and permissions"
+                ))
+            }),
+        }
+    }
+
+    pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+        file::write_atomically(path, bytes).map_err(|error| {
+            let name = Origin::Disk(path.into());
+            Failure::failed(format!("{name} cannot be written: {error}; choose another place"))
+        })
+    }
+}
+
+fn is_blank(line: &str) -> bool {
+    line.trim_start().chars().next().is_none_or(|first| first == '#')
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::Normal(name) => plain.push(name),
+            Component::ParentDir => drop(plain.pop()),
+            _ => {}
+        }
+    }
+    plain
+}

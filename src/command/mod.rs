@@ -1,0 +1,37 @@
+//! The one command language: text to a command, run on a session, giving a typed reply.
+//!
+//! Each topic's file holds its rows of the command table, their handlers and their replies.
+
+mod args;
+mod breaks;
+mod check;
+pub mod examples;
+mod export;
+mod failure;
+mod files;
+mod history;
+mod inspect;
+mod interpreter;
+mod keys;
+mod motion;
+mod position;
+mod race;
+mod reply;
+mod stacks;
+mod table;
+
+pub use args::Args;
+pub use breaks::{BreakpointList, WatchValue};
+pub use failure::{Failure, Severity};
+pub use files::Loaded;
+pub use history::{Happening, HappeningKind, happenings};
+pub use inspect::{State, disassembly};
+pub use interpreter::{Host, Interpreter, Settings, Unattended};
+pub use motion::Moved;
+pub use position::Position;
+pub use race::{BandLine, RaceReport};
+pub use reply::{Reply, printable};
+pub use stacks::{StackReport, role_in_words, separation_in_words};
+pub use table::{Call, Command, Completes, Topic, commands, complete, find, reference, topics};
+
+pub type Result<T = Reply> = std::result::Result<T, Failure>;

@@ -1,0 +1,48 @@
+//! A debugging session: one timeline, and every way of moving along it.
+//!
+//! The Ace is a pure function of its configuration and a log of [`Input`]s. A [`World`] is that
+//! function's value at one instant. Going back, racing a key and profiling are all the same thing:
+//! restore a checkpoint, and run forward looking out for something.
+
+mod backward;
+mod breakpoint;
+mod checkpoints;
+mod expr;
+mod fault;
+mod forward;
+mod gauge;
+mod input;
+mod lookout;
+mod play;
+mod progress;
+mod race;
+mod saved;
+mod sentry;
+mod session;
+mod source_file;
+mod stepping;
+mod tally;
+mod timeline;
+mod typist;
+mod watch;
+mod world;
+
+pub use breakpoint::{Breakpoint, BreakpointId, Cause, Hit, Target};
+pub use expr::{Expr, ExprError, Place, machine_value_names};
+pub use fault::{Fault, FaultKind};
+pub use forward::{Outcome, Stop, WAIT_LIMIT};
+pub use gauge::{Gauge, Lowest};
+pub use input::{Input, Stamped, Typing};
+pub use lookout::{Event, Lookout, Words};
+pub use play::Play;
+pub use progress::{Pace, Progress, Unattended};
+pub use race::{Band, Lost, Race, RacePlan};
+pub use saved::{OpenError, Recipe, is_saved_session};
+pub use session::{Config, LONGEST_SESSION, Session};
+pub use source_file::{Location, Origin, SourceFile};
+pub use stepping::{Stride, WordEntry};
+pub use tally::Tally;
+pub use timeline::{Branch, Replay};
+pub use typist::{KEY_DOWN, KEY_UP};
+pub use watch::{Change, Watch};
+pub use world::{Note, World};

@@ -1,0 +1,22 @@
+//! Values that stay on show, and the history of their changes.
+
+use super::{Expr, Tally};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Change {
+    pub old: u16,
+    pub new: u16,
+}
+
+#[derive(Clone, Debug)]
+pub struct Watch {
+    pub expr: Expr,
+    /// Kept for a variable, a byte or a cell.
+    pub changes: Tally<Change>,
+}
+
+impl Watch {
+    pub fn is_of(&self, expr: &Expr) -> bool {
+        self.expr.to_string().eq_ignore_ascii_case(&expr.to_string())
+    }
+}

@@ -1,0 +1,334 @@
+//! The Ace, and all else that rewinds with it, at one instant.
+
+use std::sync::Arc;
+
+use super::lookout::{Alarms, COLD_START};
+use super::typist::{Report, Typist, unknown_word};
+use super::{
+    Event, Fault, FaultKind, Gauge, Input, Location, Lookout, Origin, SourceFile, Stamped,
+};
+use crate::forth::{Ca, Forth, Prompt, entry, sysvar};
+use crate::machine::{Deck, Frozen, Keys, Machine, Signals};
+use crate::media::tape::{Recorder, Tape};
+use crate::z80::{Addr, TStates};
+
+/// ERR_NO holds this or more when ABORT has no error to report.
+const NO_ERROR: u8 = 0x80;
+
+/// A fact that is kept as it happens, because it cannot be read from the machine later.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Note {
+    /// The keys now down, other than those that type a line or a file.
+    Keys(Keys),
+    /// HERE moved. Later growth for the same token and newest word gets no note of its own.
+    Here {
+        from: Addr,
+        to: Addr,
+        newest: Option<(Ca, String)>,
+        location: Option<Location>,
+    },
+    /// The ROM started afresh, or a snapshot replaced memory.
+    Restarted,
+    /// The last line or file in the queue was typed. `entered` is when its last ENTER went down.
+    Typed {
+        entered: TStates,
+        left_running: bool,
+    },
+    Fault(Fault),
+}
+
+/// All of a world but the machine.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Surroundings {
+    pub now: TStates,
+    /// How many inputs of the log have taken effect, and how many notes have been made.
+    pub applied: usize,
+    pub noted: usize,
+    held: Keys,
+    noted_keys: Keys,
+    typist: Typist,
+    gauge: Gauge,
+    /// A reset restarts the gauge; a crash only interrupts it, since it may show the cause.
+    keep_gauge: bool,
+    fault: Option<Fault>,
+    here: Addr,
+    growing: (Option<Ca>, Option<Location>),
+    tape: Option<(Origin, Arc<Tape>)>,
+    recorder: Recorder,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct World {
+    machine: Box<Machine>,
+    pub(super) state: Surroundings,
+    /// The newest notes, until the timeline takes them.
+    pub(super) notes: Vec<(TStates, Note)>,
+}
+
+impl World {
+    pub(super) fn new(machine: Machine) -> World {
+        let state = Surroundings {
+            now: TStates(0),
+            applied: 0,
+            noted: 0,
+            held: Keys::NONE,
+            noted_keys: Keys::NONE,
+            typist: Typist::booting(TStates(0)),
+            gauge: Gauge::starting_at(&machine, false),
+            keep_gauge: false,
+            fault: None,
+            here: Addr(0),
+            growing: (None, None),
+            tape: None,
+            recorder: Recorder::default(),
+        };
+        World { machine: Box::new(machine), state, notes: Vec::new() }
+    }
+
+    /// The machine is at the first instruction boundary from this instant on.
+    pub fn now(&self) -> TStates {
+        self.state.now
+    }
+
+    pub fn machine(&self) -> &Machine {
+        &self.machine
+    }
+
+    pub fn forth(&self) -> Forth<'_> {
+        Forth::new(self.machine.memory(), &self.machine.registers)
+    }
+
+    pub fn gauge(&self) -> &Gauge {
+        &self.state.gauge
+    }
+
+    /// The keys that `hold` has put down.
+    pub fn held(&self) -> Keys {
+        self.state.held
+    }
+
+    /// Whether anything is still to be typed, or the ROM is still starting.
+    pub fn is_typing(&self) -> bool {
+        self.state.typist.is_busy()
+    }
+
+    /// The file being typed, and how many of its lines have been.
+    pub fn loading(&self) -> Option<(&Arc<SourceFile>, usize)> {
+        self.state.typist.loading()
+    }
+
+    /// Whether the ROM awaits input and none is on its way.
+    pub fn is_idle(&self) -> bool {
+        !self.is_typing() && self.forth().prompt().is_some()
+    }
+
+    /// The latest one.
+    pub fn fault(&self) -> Option<&Fault> {
+        self.state.fault.as_ref()
+    }
+
+    /// The complaint that the prompt is making, if it has stopped at an unknown word.
+    pub fn unknown_word(&self) -> Option<Fault> {
+        let forth = self.forth();
+        let is_stuck = forth.prompt() == Some(Prompt::UnknownWord);
+        is_stuck.then(|| self.describe(unknown_word(forth), None))
+    }
+
+    pub fn tape(&self) -> Option<&(Origin, Arc<Tape>)> {
+        self.state.tape.as_ref()
+    }
+
+    pub fn recorder(&self) -> &Recorder {
+        &self.state.recorder
+    }
+
+    pub(super) fn restore(&mut self, machine: &Frozen, state: &Surroundings) {
+        machine.thaw_into(&mut self.machine);
+        self.state = state.clone();
+        self.notes.clear();
+    }
+
+    /// Runs towards `until`, feeding in `inputs` as they fall due, and returns at any event.
+    pub(super) fn advance(
+        &mut self,
+        until: TStates,
+        inputs: &[Stamped],
+        lookout: &mut Lookout,
+    ) -> Event {
+        let mut event = Event::default();
+        loop {
+            let next_input = inputs.get(self.state.applied).map_or(TStates::NEVER, |it| it.at);
+            let pause = until.min(next_input).min(self.state.typist.due);
+            if self.machine.now() < pause {
+                let alarms = Alarms::new(&self.state.gauge, lookout);
+                event.signals = self.machine.run(pause, &mut lookout.probes, alarms);
+                self.take_in(&mut event, lookout);
+            }
+            self.state.now = self.machine.now().min(until).max(self.state.now);
+            self.catch_up(inputs, &mut event);
+            if self.state.now >= until || event != Event::default() {
+                return event;
+            }
+        }
+    }
+
+    /// Does all that is due by now, in order. The typist goes first on a tie, as it did originally.
+    pub(super) fn catch_up(&mut self, inputs: &[Stamped], event: &mut Event) {
+        loop {
+            let (due, now) = (self.state.typist.due, self.state.now);
+            match inputs.get(self.state.applied).filter(|it| it.at <= now && it.at < due) {
+                Some(Stamped { at, input }) => {
+                    self.state.applied += 1;
+                    self.apply(input, *at);
+                    event.dictionary_rewritten |= !input.is_keys();
+                    self.update_keys(*at);
+                }
+                None if due <= now => {
+                    self.let_typist_act();
+                    event.typing_ended = !self.is_typing();
+                    self.update_keys(due);
+                }
+                None => return,
+            }
+        }
+    }
+
+    fn take_in(&mut self, event: &mut Event, lookout: &Lookout) {
+        let (signals, now) = (event.signals, self.machine.now());
+        if signals.contains(Signals::STACK) {
+            self.state.gauge.check_separation(&self.machine);
+        }
+        if signals.contains(Signals::HOOK) {
+            self.state.gauge.check_depth(&self.machine);
+        }
+        if signals.contains(Signals::MIC) {
+            self.state.recorder.edge(now, self.machine.mic());
+        }
+        let moves_here = |at: Addr| at.since(sysvar::STKBOT) < 2;
+        let accesses = lookout.probes.accesses();
+        if signals.contains(Signals::ACCESS)
+            && accesses.iter().any(|it| it.overwrote.is_some() && moves_here(it.at))
+        {
+            self.follow_here(event);
+        }
+        if signals.contains(Signals::ADDRESS) {
+            self.look_for_fault(event);
+        }
+    }
+
+    fn follow_here(&mut self, event: &mut Event) {
+        let to = self.forth().here();
+        let from = std::mem::replace(&mut self.state.here, to);
+        (event.dictionary_grew, event.dictionary_rewritten) = (to > from, to < from);
+        let newest = self.forth().newest_word().map(|word| (word.ca, word.name));
+        let location = self.state.typist.token_running(self.forth());
+        let growing = (newest.as_ref().map(|it| it.0), location.clone());
+        if to != from && std::mem::replace(&mut self.state.growing, growing) != self.state.growing {
+            self.note(self.machine.now(), Note::Here { from, to, newest, location });
+        }
+    }
+
+    fn look_for_fault(&mut self, event: &mut Event) {
+        let number = self.machine.memory().byte(sysvar::ERR_NO);
+        let kind = match self.machine.pc() {
+            entry::ABORT if number < NO_ERROR => FaultKind::Error(number),
+            COLD_START if self.state.gauge.is_on => FaultKind::Crash,
+            _ => return,
+        };
+        self.record_fault(kind.clone(), self.state.typist.token_running(self.forth()));
+        event.faulted = true;
+        if kind == FaultKind::Crash {
+            self.restart(self.machine.now(), true);
+        } else if self.state.typist.needs_keyboard() {
+            self.state.typist.cancel();
+        }
+        self.update_keys(self.machine.now());
+    }
+
+    fn describe(&self, kind: FaultKind, location: Option<Location>) -> Fault {
+        let dictionary = self.forth().dictionary();
+        let chain = self.forth().call_chain(&dictionary).into_iter();
+        let chain = chain.map(|call| dictionary.name_of(call.word)).collect();
+        Fault { kind, at: self.machine.now(), location, chain, ram: self.machine.memory().ram() }
+    }
+
+    fn record_fault(&mut self, kind: FaultKind, location: Option<Location>) {
+        let fault = self.describe(kind, location);
+        self.note(fault.at, Note::Fault(fault.clone()));
+        self.state.fault = Some(fault);
+    }
+
+    fn restart(&mut self, at: TStates, keep_gauge: bool) {
+        self.state.typist = Typist::booting(at);
+        (self.state.gauge.is_on, self.state.keep_gauge) = (false, keep_gauge);
+        self.note(at, Note::Restarted);
+    }
+
+    fn let_typist_act(&mut self) {
+        let at = self.state.typist.due;
+        match self.state.typist.act(&self.machine) {
+            Some(Report::Booted) if self.state.keep_gauge => {
+                self.state.gauge.is_on = true;
+                self.state.gauge.check_separation(&self.machine);
+            }
+            Some(Report::Booted) => self.state.gauge = Gauge::starting_at(&self.machine, true),
+            Some(Report::Finished { entered }) if self.state.typist.current().is_none() => {
+                let left_running = self.forth().prompt() != Some(Prompt::Idle);
+                self.note(at, Note::Typed { entered, left_running });
+            }
+            Some(Report::Failed(kind, location)) => self.record_fault(kind, location),
+            Some(Report::Finished { .. }) | None => {}
+        }
+    }
+
+    fn apply(&mut self, input: &Input, at: TStates) {
+        let (state, machine) = (&mut self.state, &mut *self.machine);
+        match input {
+            Input::Hold(keys) => state.held = state.held | *keys,
+            Input::Release(keys) => state.held = state.held - *keys,
+            Input::Type(typing) => state.typist.enqueue(typing.clone(), at),
+            Input::CancelTyping => state.typist.cancel(),
+            Input::Poke { at, bytes } => machine.memory_mut().store_all(*at, bytes),
+            Input::SetRegister(register, value) => machine.set_register(*register, *value),
+            Input::Mark => state.gauge = Gauge::starting_at(machine, state.gauge.is_on),
+            Input::WindTape(position) => machine.deck_mut().wind_to(*position),
+            Input::EjectTape => (*machine.deck_mut(), state.tape) = (Deck::default(), None),
+            Input::InsertTape(origin, tape) => {
+                *machine.deck_mut() = Deck::with_tape(tape.pulses());
+                state.tape = Some((origin.clone(), tape.clone()));
+            }
+            Input::Reset(ram) => {
+                machine.power_cycle(*ram);
+                (state.held, state.fault) = (Keys::NONE, None);
+                self.restart(at, false);
+            }
+            Input::Restore(_, snapshot) => {
+                machine.power_cycle(snapshot.ram);
+                snapshot.write_into(machine.memory_mut());
+                machine.registers = snapshot.registers;
+                (state.typist, state.gauge) = (Typist::idle(), Gauge::starting_at(machine, true));
+                self.note(at, Note::Restarted);
+            }
+        }
+        self.state.here = self.forth().here();
+        self.state.gauge.check_separation(&self.machine);
+    }
+
+    fn update_keys(&mut self, at: TStates) {
+        let typist = &self.state.typist;
+        let (pressed, shown) = if typist.needs_keyboard() {
+            (typist.down, Keys::NONE)
+        } else {
+            (self.state.held | typist.down, self.state.held | typist.down)
+        };
+        self.machine.set_keys(pressed);
+        if std::mem::replace(&mut self.state.noted_keys, shown) != shown {
+            self.note(at, Note::Keys(shown));
+        }
+    }
+
+    fn note(&mut self, at: TStates, note: Note) {
+        self.state.noted += 1;
+        self.notes.push((at, note));
+    }
+}

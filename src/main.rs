@@ -1,0 +1,5 @@
+//! The `acescope` program.
+
+fn main() -> std::process::ExitCode {
+    acescope::main()
+}

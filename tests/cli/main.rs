@@ -1,0 +1,10 @@
+//! Tests of the product from outside, through the program or the library.
+//!
+//! Those in `shared` and `stock` need files that the project does not hold. They are ignored unless
+//! asked for, and then fail without those files.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod shared;
+mod stock;
+mod support;
