@@ -1,0 +1,3 @@
+\ Only a new session wipes the score.
+: GRESET ( -- flag )
+  GF @ ;
