@@ -1,5 +1,7 @@
 //! The built-in ROM on a bare machine.
 
+#![cfg(test)]
+
 use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 

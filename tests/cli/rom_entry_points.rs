@@ -12,7 +12,7 @@ const SCRATCH: u16 = 0x3E00;
 /// Calls a routine with the marked values below in the registers, unless `prepare` changes them.
 /// Gives the registers afterwards and the T-states taken.
 fn call(ace: &mut Bench, routine: u16, prepare: impl Fn(&mut Registers)) -> (Registers, u64) {
-    let interrupted = ace.machine.registers.clone();
+    let interrupted = ace.machine.registers;
     let registers = &mut ace.machine.registers;
     (registers.af, registers.bc, registers.de, registers.hl) = (0x4100, 0xB0C0, 0xD0E0, 0x1234);
     (registers.pc, registers.sp, registers.iff1) = (routine, SCRATCH + 0xFE, false);

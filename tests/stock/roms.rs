@@ -1,5 +1,7 @@
 //! The built-in ROM against the stock ROM, which is run as a black box.
 
+#![cfg(test)]
+
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
@@ -71,35 +73,51 @@ fn difference([stock, ours]: &[Bench; 2]) -> Option<String> {
     Some(format!("{part} differs\nstock: {expected}\nours:  {}", ours[part]))
 }
 
-/// Runs a script on both ROMs, comparing them whenever they wait for a key.
-fn compare(script: &[String]) -> Result<(), String> {
+/// The ROMs leave different rubbish between HERE and the data stack, which mistakes can pick up.
+fn clear_the_gap(bench: &mut Bench) {
+    let here = bench.forth().here();
+    bench.machine.memory_mut().store_all(here, &[0; 12]);
+}
+
+/// Runs a script on both ROMs, comparing them whenever they wait for a key. Says whether it got
+/// to the end.
+fn compare(script: &[String]) -> Result<bool, String> {
     let mut benches = both(Ram::K19, false);
     for (index, line) in script.iter().enumerate() {
-        benches.iter_mut().for_each(|bench| bench.obey(line));
+        for bench in &mut benches {
+            clear_the_gap(bench);
+            bench.obey(line);
+        }
         let is_running = |bench: &Bench| bench.is_busy() && !bench.forth().is_pausing_list();
         if line.starts_with('%') && benches.iter().any(is_running) {
             continue;
         }
         // A program that has run away says nothing about either ROM.
         if is_running(&benches[0]) {
-            return Ok(());
+            return Ok(false);
         }
         if let Some(difference) = difference(&benches) {
             return Err(format!("{}\n{difference}", script[..=index].join("\n")));
         }
     }
-    Ok(())
+    Ok(true)
 }
 
 fn agree_on(generator: Generator) {
     let seeds = std::env::var("ACESCOPE_SEEDS").map_or(SEEDS_PER_KIND, |n| n.parse().unwrap());
-    let outcome = |seed| compare(&Script::generate(generator, seed)).err().map(|why| (seed, why));
-    let mut failures: Vec<_> = (0..seeds).filter_map(outcome).collect();
+    let (mut failures, mut runaways) = (Vec::new(), 0);
+    for seed in 0..seeds {
+        match compare(&Script::generate(generator, seed)) {
+            Ok(finished) => runaways += u64::from(!finished),
+            Err(why) => failures.push((seed, why)),
+        }
+    }
     failures.sort_by_key(|(_, why)| why.find(" differs\n"));
     for (seed, why) in failures.iter().take(3) {
         println!("seed {seed}:\n{why}\n");
     }
     assert!(failures.is_empty(), "the ROMs differ on {} of {seeds} scripts", failures.len());
+    assert!(runaways <= seeds / 50, "{runaways} of {seeds} scripts ran away");
 }
 
 macro_rules! agree_on_random {
@@ -116,7 +134,7 @@ agree_on_random!(redefinitions, vocabularies, mistakes, drawing, editing);
 
 fn play(bench: &mut Bench, tape: &Tape, line: &str) {
     *bench.machine.deck_mut() = Deck::with_tape(tape.pulses());
-    bench.obey(line);
+    bench.obey_all(&[line, "%frames 2"]);
 }
 
 #[test]

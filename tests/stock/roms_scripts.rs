@@ -199,13 +199,27 @@ pub fn number_text(it: &mut Script) {
     }
 }
 
+/// Whether a quotient is so little above half way between two floats that the stock ROM, whose
+/// division is slightly inexact, might round it down.
+fn is_just_over_a_half(dividend: &str, divisor: &str) -> bool {
+    let [dividend, divisor] = [dividend, divisor].map(|float| {
+        let digits = float.chars().take_while(|&it| it != 'E').filter(char::is_ascii_digit);
+        let digits: String = digits.skip_while(|&it| it == '0').chain(['0'; 6]).take(6).collect();
+        digits.parse::<u64>().unwrap()
+    });
+    let scaled = dividend * if dividend < divisor { 1_000_000 } else { 100_000 };
+    let twice_the_rest = scaled.checked_rem(divisor).unwrap_or(0) * 2;
+    twice_the_rest > divisor && twice_the_rest <= divisor + divisor / 2000
+}
+
 pub fn floats(it: &mut Script) {
     for _ in 0..6 {
         let (first, second, integer) = (it.float(), it.float(), it.integer());
         let line = match it.rng.u8(..8) {
             0 => format!("{first} INT {integer} UFLOAT"),
             1 => format!("{first} {first} FNEGATE F+ {second} FNEGATE"),
-            _ => format!("{first} {second} {}", it.pick(&["F+", "F-", "F*", "F/"])),
+            2 | 3 if !is_just_over_a_half(&first, &second) => format!("{first} {second} F/"),
+            _ => format!("{first} {second} {}", it.pick(&["F+", "F-", "F*"])),
         };
         it.enter(&format!("{line} OVER OVER F."));
     }
