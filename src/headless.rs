@@ -130,7 +130,8 @@ impl Printer {
         let mut runs_on = false;
         if !interpreter.session.is_at_breakpoint() {
             let outcome = interpreter.session.wait(WAIT_LIMIT.into(), self);
-            runs_on = outcome.stop == Stop::Limit;
+            runs_on = outcome.stop == Stop::Limit
+                && interpreter.session.world().hopeless_load().is_none();
             let quiet = !matches!(outcome.stop, Stop::Breakpoint(_));
             let result = Moved::checked(&interpreter.session, &outcome, quiet);
             self.report("wait", result);
@@ -159,6 +160,10 @@ impl Host for Printer {
         if !text.is_empty() {
             self.print(&text);
         }
+    }
+
+    fn notify(&mut self, news: &str) {
+        news.lines().for_each(complain);
     }
 
     fn tolerate(&mut self, line: &str, failure: &Failure) -> bool {

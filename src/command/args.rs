@@ -125,6 +125,17 @@ impl<'a> Args<'a> {
         if path.is_empty() { Err(self.misuse("the file is missing")) } else { Ok(path) }
     }
 
+    /// As [`Self::path`], leaving `keyword` and what follows it. In `look at me.fth` it is no keyword.
+    pub fn path_before(&mut self, keyword: &str) -> Result<&'a str> {
+        let (all, mut head) = (self.rest, *self);
+        let has_clause = head.clause(keyword).is_some_and(|tail| !tail.rest.contains(['.', '"']));
+        if !has_clause || head.is_empty() || all.trim_start().starts_with('"') {
+            return self.path();
+        }
+        self.rest = &all[head.rest.len()..];
+        head.path()
+    }
+
     pub fn end(&self) -> Result<()> {
         self.peek().map_or(Ok(()), |extra| Err(self.misuse(format!("{extra} is not expected"))))
     }

@@ -67,6 +67,7 @@ fn commands(input: &Input, folder: &Path) -> Vec<String> {
         Input::CancelTyping => "cancel".to_owned(),
         Input::SetRegister(register, value) => format!("set ${} {value}", register.name()),
         Input::Reset(ram) => format!("reset {ram}"),
+        Input::FitRam(ram) => format!("ram {ram}"),
         Input::InsertTape(origin, _) => format!("tape insert {}", quoted(origin)),
         Input::EjectTape => "tape eject".to_owned(),
         Input::WindTape(pulse) => format!("tape wind pulse {pulse}"),

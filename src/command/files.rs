@@ -10,11 +10,13 @@ use super::reply::plural;
 use super::{
     Call, Command, Completes, Failure, Interpreter, Moved, Reply, Result, Topic, examples, export,
 };
+use super::{media, recording, tape};
 use crate::debugger::{
     Input, OpenError, Origin, Recipe, Session, SourceFile, Stop, Typing, is_saved_session,
 };
 use crate::machine::Ram;
 use crate::media::source::Source;
+use crate::media::tape::TapeFormat;
 use crate::media::{Content, has_extension};
 
 pub const TOPIC: Topic = Topic {
@@ -23,8 +25,8 @@ pub const TOPIC: Topic = Topic {
         Command {
             name: "load",
             aliases: &[],
-            usage: "FILE",
-            help: "Type FORTH source a line at a time, load a tape or a snapshot, open a saved session, or run a `.scope` script (`-` is standard input). A last line that runs on is left running",
+            usage: "FILE [at ADDR]",
+            help: "Type FORTH source a line at a time, load a tape or a snapshot, open a saved session, or run a `.scope` script (`-` is standard input). A last line that runs on is left running. With `at`, put the file's raw bytes in memory",
             completes: Completes::Paths,
             run: load,
         },
@@ -39,8 +41,8 @@ pub const TOPIC: Topic = Topic {
         Command {
             name: "save",
             aliases: &[],
-            usage: "PATH",
-            help: "Write the session, with its history. As `.scope`, write a script that replays it",
+            usage: "PATH [as NAME]",
+            help: "Write the session, with its history. As `.scope`, write a script that replays it; as `.ace`, a snapshot; as `.tap`, `.tzx` or `.wav`, the dictionary, named NAME or after the file",
             completes: Completes::Paths,
             run: save,
         },
@@ -96,7 +98,7 @@ impl fmt::Display for Loaded {
 }
 
 fn load(call: &mut Call) -> Result {
-    let path = call.args.path()?;
+    let path = call.args.path_before("at")?;
     if path == "-" {
         return call.interpreter.run_script(None, std::io::stdin().lock(), call.host);
     }
@@ -105,23 +107,31 @@ fn load(call: &mut Call) -> Result {
     if is_saved_session(&bytes) {
         return open_session(call, &origin, &bytes);
     }
-    let step =
-        format!("load \"{}\"{}", origin.spelled_from(Path::new("")), { call.args }.verbatim());
+    let step = format!(
+        "load \"{}\" {}",
+        origin.spelled_from(Path::new("")),
+        { call.args }.verbatim().trim()
+    );
+    let step = step.trim_end().to_owned();
     let result = load_content(call, origin, &bytes);
     call.interpreter.add_to_recipe(step);
     result
 }
 
 fn load_content(call: &mut Call, origin: Origin, bytes: &[u8]) -> Result {
+    if call.args.flag("at") {
+        return media::load_bytes(call, origin, bytes);
+    }
     call.args.end()?;
     match Content::identify(origin.path(), bytes)
-        .map_err(|error| Failure::bad_input(format!("{origin} {error}")))?
+        .map_err(|error| media::file_failure(&origin, error))?
     {
         Content::Text(script) if has_extension(origin.path(), "scope") => {
             call.interpreter.run_script(Some(origin), script.as_bytes(), call.host)
         }
         Content::Text(text) => load_source(call, origin, text),
-        Content::Tape(_) | Content::Snapshot(_) => Err(Failure::bad_input("TODO(media)")),
+        Content::Tape(tape) => tape::load(call, origin, tape),
+        Content::Snapshot(snapshot) => media::load_snapshot(call, origin, snapshot),
     }
 }
 
@@ -185,6 +195,7 @@ fn open_session(call: &mut Call, origin: &Origin, bytes: &[u8]) -> Result {
         fault: None,
     };
     loaded.stopped = Some(Moved::new(&session, &here));
+    call.interpreter.archive.skip_history_of(&session);
     (call.interpreter.session, call.interpreter.recipe) = (session, recipe);
     Ok(loaded.into())
 }
@@ -208,8 +219,14 @@ fn example(call: &mut Call) -> Result {
 }
 
 fn save(call: &mut Call) -> Result {
-    let path = call.interpreter.path_of(call.args.path()?);
+    let path = call.interpreter.path_of(call.args.path_before("as")?);
+    if TapeFormat::of_path(&path).is_some() {
+        return recording::save_dictionary(call, &path);
+    }
     call.args.end()?;
+    if has_extension(&path, "ace") {
+        return media::save_snapshot(call, &path);
+    }
     let name = Origin::Disk(path.clone());
     let (what, bytes) = if has_extension(&path, "scope") {
         ("a script that replays the session", export::script(call.interpreter, &path).into_bytes())

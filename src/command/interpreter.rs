@@ -25,6 +25,9 @@ pub trait Host: Pace {
         false
     }
 
+    /// Something happened that is no part of the command's reply.
+    fn notify(&mut self, _news: &str) {}
+
     /// Whether nobody is there any more to run a script for.
     fn has_left(&self) -> bool {
         false
@@ -45,6 +48,7 @@ pub struct Settings {
 pub struct Interpreter {
     pub session: Session,
     pub settings: Settings,
+    pub(super) archive: super::recording::Archive,
     pub(super) recipe: Recipe,
     /// `enter` lines since the last load. Another load makes them part of the recipe.
     pub(super) between_loads: Vec<String>,
@@ -69,6 +73,7 @@ impl Interpreter {
         Interpreter {
             session,
             settings,
+            archive: Default::default(),
             recipe: Recipe::default(),
             between_loads: Vec::new(),
             recipe_is_stale: false,
@@ -103,6 +108,7 @@ impl Interpreter {
         let result =
             (command.run)(&mut Call { args: Args::new(command, rest), interpreter: self, host });
         self.depth -= 1;
+        self.keep_saved_files()?.inspect(|news| host.notify(news));
         result
     }
 

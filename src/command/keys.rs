@@ -154,6 +154,7 @@ fn enter(call: &mut Call) -> Result {
     {
         call.interpreter.between_loads.push(line);
     }
+    super::motion::complain_of_hopeless_load(&call.interpreter.session)?;
     match outcome.stop {
         Stop::Limit if call.interpreter.is_live() => Ok(Reply::Resume {}),
         Stop::Limit => Err(super::motion::gave_up(WAIT_LIMIT.into())),

@@ -13,12 +13,15 @@ mod history;
 mod inspect;
 mod interpreter;
 mod keys;
+mod media;
 mod motion;
 mod position;
 mod race;
+mod recording;
 mod reply;
 mod stacks;
 mod table;
+mod tape;
 
 pub use args::Args;
 pub use breaks::{BreakpointList, WatchValue};
@@ -33,5 +36,6 @@ pub use race::{BandLine, RaceReport};
 pub use reply::{Reply, printable};
 pub use stacks::{StackReport, role_in_words, separation_in_words};
 pub use table::{Call, Command, Completes, Topic, commands, complete, find, reference, topics};
+pub use tape::TapeReport;
 
 pub type Result<T = Reply> = std::result::Result<T, Failure>;

@@ -132,6 +132,9 @@ impl Moved {
     /// The reply to a run, or its failure. With `quiet`, the text leaves out where it ended.
     pub fn checked(session: &Session, outcome: &Outcome, quiet: bool) -> Result {
         check(outcome)?;
+        if outcome.stop == Stop::Limit {
+            complain_of_hopeless_load(session)?;
+        }
         Ok(Moved { quiet, ..Moved::new(session, outcome) }.into())
     }
 
@@ -198,6 +201,10 @@ pub(super) fn check(outcome: &Outcome) -> Result<()> {
     }
 }
 
+pub(super) fn complain_of_hopeless_load(session: &Session) -> Result<()> {
+    session.world().hopeless_load().map_or(Ok(()), |missing| Err(Failure::failed(missing)))
+}
+
 pub(super) fn gave_up(frames: u64) -> Failure {
     let waited = plural(frames, "frame");
     Failure::failed(format!(
@@ -232,6 +239,7 @@ fn wait(call: &mut Call) -> Result {
     let Some(frames) = patience(call)? else { return Ok(Reply::Resume {}) };
     let outcome = call.interpreter.session.wait(frames, call.host);
     check(&outcome)?;
+    complain_of_hopeless_load(&call.interpreter.session)?;
     if outcome.stop == Stop::Limit { Err(gave_up(frames)) } else { call.conclude_quietly(outcome) }
 }
 

@@ -52,6 +52,7 @@ replies! {
     Stacks(super::stacks::StackReport),
     Timeline(super::history::Timeline),
     Branches(super::history::BranchList),
+    Tape(super::tape::TapeReport),
     Race(super::race::RaceReport),
 }
 

@@ -46,6 +46,7 @@ pub fn topics() -> &'static [Topic] {
     use super::*;
     &[
         files::TOPIC,
+        media::TOPIC,
         keys::TOPIC,
         motion::TOPIC,
         breaks::TOPIC,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Location;
+use super::{Location, NotOnTape};
 use crate::forth::explain_error;
 use crate::machine::Ram;
 use crate::z80::TStates;
@@ -14,6 +14,7 @@ const BREAK: u8 = 3;
 pub enum FaultKind {
     Error(u8),
     UnknownWord(String),
+    NotOnTape(NotOnTape),
     /// PC reached 0 without a reset.
     Crash,
     /// The prompt that a file was waiting for never came.
@@ -34,9 +35,11 @@ pub struct Fault {
 }
 
 impl Fault {
-    /// BREAK is how programs are meant to be stopped, unless it cuts a load short.
+    /// BREAK is how programs are meant to be stopped, and LOAD may be typed before the tape goes in;
+    /// but either cuts a file short.
     pub fn is_failure(&self) -> bool {
-        self.kind != FaultKind::Error(BREAK) || self.location.is_some()
+        !matches!(self.kind, FaultKind::Error(BREAK) | FaultKind::NotOnTape(_))
+            || self.location.is_some()
     }
 }
 
@@ -64,6 +67,7 @@ impl fmt::Display for Fault {
                     "unknown word {word}: it is not defined and is not a number; check its spelling, or define it first"
                 )
             }
+            FaultKind::NotOnTape(missing) => missing.fmt(f),
             FaultKind::Crash => {
                 write!(
                     f,

@@ -157,6 +157,7 @@ impl Session {
     ) -> Outcome {
         self.travel(Course::waiting(frames), pace, |world, moment| match moment.on_the_frame {
             true if world.is_idle() => Some(Stop::Prompt),
+            true if world.hopeless_load().is_some() && !world.is_typing() => Some(Stop::Limit),
             true if is_done(world) => Some(Stop::Arrived),
             _ => None,
         })

@@ -23,6 +23,8 @@ pub enum Input {
     },
     SetRegister(Register, u16),
     Reset(Ram),
+    /// More RAM, with no reset.
+    FitRam(Ram),
     InsertTape(Origin, Arc<Tape>),
     EjectTape,
     /// To this pulse.

@@ -43,6 +43,7 @@ impl Lookout {
         let probes = &mut self.probes;
         probes.clear_addresses();
         probes.stop_at(entry::ABORT);
+        probes.stop_at(entry::LOAD_BLOCK);
         probes.stop_at(COLD_START);
         probes.guard(sysvar::SPARE);
         probes.report_writes(sysvar::STKBOT);

@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use super::lookout::{Alarms, COLD_START};
 use super::typist::{Report, Typist, unknown_word};
-use super::{
-    Event, Fault, FaultKind, Gauge, Input, Location, Lookout, Origin, SourceFile, Stamped,
-};
+use super::{Cassette, NotOnTape, ram_pack, tape};
+use super::{Event, Fault, FaultKind, Gauge, Input, Location, Lookout, SourceFile, Stamped};
 use crate::forth::{Ca, Forth, Prompt, entry, sysvar};
 use crate::machine::{Deck, Frozen, Keys, Machine, Signals};
-use crate::media::tape::{Recorder, Tape};
+use crate::media::tape::Recorder;
 use crate::z80::{Addr, TStates};
 
 /// ERR_NO holds this or more when ABORT has no error to report.
@@ -53,7 +52,8 @@ pub(super) struct Surroundings {
     fault: Option<Fault>,
     here: Addr,
     growing: (Option<Ca>, Option<Location>),
-    tape: Option<(Origin, Arc<Tape>)>,
+    cassette: Option<Cassette>,
+    not_on_tape: Option<NotOnTape>,
     recorder: Recorder,
 }
 
@@ -79,7 +79,8 @@ impl World {
             fault: None,
             here: Addr(0),
             growing: (None, None),
-            tape: None,
+            cassette: None,
+            not_on_tape: None,
             recorder: Recorder::default(),
         };
         World { machine: Box::new(machine), state, notes: Vec::new() }
@@ -134,8 +135,16 @@ impl World {
         is_stuck.then(|| self.describe(unknown_word(forth), None))
     }
 
-    pub fn tape(&self) -> Option<&(Origin, Arc<Tape>)> {
-        self.state.tape.as_ref()
+    pub fn cassette(&self) -> Option<&Cassette> {
+        self.state.cassette.as_ref()
+    }
+
+    /// The LOAD that is waiting now, if it will wait until another tape goes in.
+    pub fn hopeless_load(&self) -> Option<&NotOnTape> {
+        self.state
+            .not_on_tape
+            .as_ref()
+            .filter(|_| self.machine.deck().is_rolling(self.machine.now()))
     }
 
     pub fn recorder(&self) -> &Recorder {
@@ -233,6 +242,12 @@ impl World {
         let kind = match self.machine.pc() {
             entry::ABORT if number < NO_ERROR => FaultKind::Error(number),
             COLD_START if self.state.gauge.is_on => FaultKind::Crash,
+            entry::LOAD_BLOCK => {
+                let Surroundings { cassette, recorder, not_on_tape, .. } = &mut self.state;
+                *not_on_tape = tape::cue(&mut self.machine, cassette.as_ref(), recorder).err();
+                let Some(missing) = not_on_tape else { return };
+                FaultKind::NotOnTape(missing.clone())
+            }
             _ => return,
         };
         self.record_fault(kind.clone(), self.state.typist.token_running(self.forth()));
@@ -291,11 +306,19 @@ impl World {
             Input::Poke { at, bytes } => machine.memory_mut().store_all(*at, bytes),
             Input::SetRegister(register, value) => machine.set_register(*register, *value),
             Input::Mark => state.gauge = Gauge::starting_at(machine, state.gauge.is_on),
-            Input::WindTape(position) => machine.deck_mut().wind_to(*position),
-            Input::EjectTape => (*machine.deck_mut(), state.tape) = (Deck::default(), None),
+            Input::FitRam(ram) => {
+                ram_pack::fit(machine, *ram);
+                state.gauge = Gauge::starting_at(machine, state.gauge.is_on);
+            }
+            Input::WindTape(position) => {
+                machine.deck_mut().wind_to(*position);
+                state.not_on_tape = None;
+            }
+            Input::EjectTape => (*machine.deck_mut(), state.cassette) = (Deck::default(), None),
             Input::InsertTape(origin, tape) => {
-                *machine.deck_mut() = Deck::with_tape(tape.pulses());
-                state.tape = Some((origin.clone(), tape.clone()));
+                let cassette = Cassette::new(origin.clone(), tape.clone(), at);
+                *machine.deck_mut() = Deck::with_tape(cassette.pulses.clone());
+                (state.cassette, state.not_on_tape) = (Some(cassette), None);
             }
             Input::Reset(ram) => {
                 machine.power_cycle(*ram);

@@ -7,6 +7,8 @@ use crate::z80::Addr;
 
 /// Every error passes here with ERR_NO set and both stacks intact.
 pub const ABORT: Addr = Addr(0x00AD);
+/// Reads one block from tape to the address in HL.
+pub const LOAD_BLOCK: Addr = Addr(0x18A7);
 /// NEXT without checks. IP is on top of the Z80 stack.
 pub const NEXT_FAST: Addr = Addr(0x04B9);
 /// NEXT once IP is in HL.

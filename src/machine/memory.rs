@@ -97,6 +97,13 @@ impl Memory {
         Memory { bytes, ram }
     }
 
+    /// A copy with blank RAM added as far as `ram` goes.
+    pub fn expanded_to(&self, ram: Ram) -> Memory {
+        let mut larger = Memory { ram: ram.max(self.ram), ..self.clone() };
+        larger.bytes[self.ram.end()..larger.ram.end()].fill(0);
+        larger
+    }
+
     pub fn ram(&self) -> Ram {
         self.ram
     }

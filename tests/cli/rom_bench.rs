@@ -69,7 +69,7 @@ impl Bench {
     }
 
     pub fn saved_blocks(&self) -> Vec<Block> {
-        self.recorder.saved(TStates::NEVER).into_iter().map(|saved| saved.block).collect()
+        self.recorder.takes(TStates::NEVER).into_iter().flat_map(|take| take.blocks).collect()
     }
 
     /// Runs until the instruction at `address` is next.

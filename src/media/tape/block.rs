@@ -1,5 +1,6 @@
 //! What the ROM puts on tape: blocks, and the files that pairs of them make.
 
+use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -11,7 +12,8 @@ use crate::z80::Addr;
 pub(super) const HEADER_FLAG: u8 = 0x00;
 pub(super) const DATA_FLAG: u8 = 0xFF;
 pub(super) const HEADER_LENGTH: usize = 25;
-const NAME: Range<usize> = 1..11;
+pub const NAME_LENGTH: usize = 10;
+const NAME: Range<usize> = 1..1 + NAME_LENGTH;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Block {
@@ -21,6 +23,10 @@ pub struct Block {
 }
 
 impl Block {
+    pub(super) fn new(flag: u8, payload: Arc<[u8]>) -> Block {
+        Block { flag, checksum: checksum(&payload), payload }
+    }
+
     /// From the bytes in the order they are played: flag, payload, checksum.
     pub(super) fn from_played(bytes: &[u8]) -> Option<Block> {
         let [flag, payload @ .., checksum] = bytes else { return None };
@@ -31,9 +37,8 @@ impl Block {
         [&[self.flag], &*self.payload, &[self.checksum]].concat()
     }
 
-    /// Unlike the Spectrum's, the checksum leaves the flag out.
     pub fn is_intact(&self) -> bool {
-        self.payload.iter().fold(self.checksum, |sum, byte| sum ^ byte) == 0
+        checksum(&self.payload) == self.checksum
     }
 
     pub fn header(&self) -> Option<Header> {
@@ -45,6 +50,11 @@ impl Block {
     pub fn is_data_of(&self, header: &Header) -> bool {
         self.flag == DATA_FLAG && self.payload.len() == usize::from(header.length)
     }
+}
+
+/// Unlike the Spectrum's, it leaves the flag out.
+fn checksum(payload: &[u8]) -> u8 {
+    payload.iter().fold(0, |sum, byte| sum ^ byte)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,7 +70,7 @@ pub enum FileKind {
 pub struct Header {
     pub kind: FileKind,
     /// Character codes, padded with spaces. Case matters.
-    pub name: [u8; 10],
+    pub name: [u8; NAME_LENGTH],
     pub length: u16,
     pub address: Addr,
 }
@@ -74,6 +84,11 @@ impl Header {
             length: cell(NAME.end)?,
             address: Addr(cell(NAME.end + 2)?),
         })
+    }
+
+    /// Whether a LOAD or BLOAD that wants one would take the other.
+    pub fn has_name_of(&self, other: &Header) -> bool {
+        (self.kind, self.name) == (other.kind, other.name)
     }
 
     /// The name as text that is safe to print.
@@ -94,10 +109,19 @@ impl Header {
     }
 }
 
+impl fmt::Display for Header {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = if self.kind == FileKind::Dictionary { "dictionary" } else { "bytes" };
+        write!(f, "{kind} \"{}\"", self.title())
+    }
+}
+
 /// A header and where its file lies on the tape.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TapeFile {
     pub header: Header,
     /// From the first pulse of the header's pilot to the end of the data.
     pub pulses: Range<usize>,
+    /// Its data follows in the ROM's own encoding.
+    pub is_whole: bool,
 }

@@ -4,6 +4,7 @@
 //! by listening to that signal, as the Ace does, so it does not matter how a file spelt it.
 
 mod block;
+mod dictionary;
 mod recorder;
 mod signal;
 mod tap;
@@ -15,13 +16,15 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use block::{Block, FileKind, Header, TapeFile};
-pub use recorder::{Recorder, Saved};
+pub use block::{Block, FileKind, Header, NAME_LENGTH, TapeFile};
+pub use dictionary::dictionary_file;
+pub use recorder::{Recorder, Take};
 use serde::{Deserialize, Serialize};
 use signal::Segment;
 
 use super::{MediaError, has_extension, wav};
 use crate::machine::Ram;
+use crate::z80::Addr;
 
 /// About a megabyte of data, or two hours of tape.
 const MAX_PULSES: usize = 1 << 24;
@@ -29,9 +32,8 @@ const MAX_SEGMENTS: usize = 1 << 17;
 /// More pulses than this between two blocks are a signal of their own, not an end mark.
 const LONGEST_GAP: usize = 64;
 const SPECTRUM_HEADER_LENGTH: usize = 17;
-const EMPTY_DICTIONARY_END: usize = 0x3C51;
 /// What LOAD wants left above a file, for the stacks.
-const STACK_ROOM: usize = 56;
+pub const STACK_ROOM: usize = 56;
 const WAV_LEVEL: f32 = 0.8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,6 +59,18 @@ impl TapeFormat {
             signatures.iter().any(|it| bytes.starts_with(it)).then_some(Self::Tap)
         }
     }
+}
+
+/// The smallest Ace that can load all of `files` when its dictionary ends at `here`.
+pub fn ram_for(files: &[TapeFile], here: Addr) -> Ram {
+    let (mut dictionary_end, mut bytes_end) = (here.index(), 0);
+    for Header { kind, address, length, .. } in files.iter().map(|it| it.header) {
+        match kind {
+            FileKind::Dictionary => dictionary_end += usize::from(length),
+            FileKind::Bytes => bytes_end = bytes_end.max(address.index() + usize::from(length)),
+        }
+    }
+    Ram::reaching(dictionary_end.max(bytes_end) + STACK_ROOM).unwrap_or(Ram::K51)
 }
 
 /// Stops a parser as soon as a small file has described too much signal.
@@ -150,26 +164,10 @@ impl Tape {
         let files = heard.iter().enumerate().filter_map(|(index, (pulses, block))| {
             let header = block.header()?;
             let data = heard.get(index + 1).filter(|(_, next)| next.is_data_of(&header));
-            Some(TapeFile { header, pulses: pulses.start..data.map_or(pulses.end, |it| it.0.end) })
+            let end = data.map_or(pulses.end, |it| it.0.end);
+            Some(TapeFile { header, pulses: pulses.start..end, is_whole: data.is_some() })
         });
         files.collect()
-    }
-
-    /// The smallest Ace that can load all of its files.
-    pub fn ram_needed(&self) -> Ram {
-        let (mut dictionary_end, mut bytes_end) = (EMPTY_DICTIONARY_END, 0);
-        for TapeFile { header: Header { kind, address, length, .. }, .. } in self.files() {
-            match kind {
-                FileKind::Dictionary => dictionary_end += usize::from(length),
-                FileKind::Bytes => bytes_end = bytes_end.max(address.index() + usize::from(length)),
-            }
-        }
-        Ram::reaching(dictionary_end.max(bytes_end) + STACK_ROOM).unwrap_or(Ram::K51)
-    }
-
-    /// What to type to load its first file.
-    pub fn load_line(&self) -> Option<String> {
-        self.files().first()?.header.load_line()
     }
 
     fn heard(&self) -> Vec<(Range<usize>, Block)> {

@@ -4,23 +4,30 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::block::Block;
+use super::block::{Block, Header};
 use super::signal::Decoder;
 use crate::z80::TStates;
 
 /// No pulse within a block is as long as this.
 const SILENCE: TStates = TStates(3600);
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Saved {
+/// A header and its data, or a block that a program wrote with no header.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Take {
     /// When it ended, which tells a second SAVE from a replay of the first.
     pub at: TStates,
-    pub block: Block,
+    pub blocks: Vec<Block>,
+}
+
+impl Take {
+    pub fn header(&self) -> Option<Header> {
+        self.blocks.first()?.header()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recorder {
-    finished: Arc<Vec<Saved>>,
+    finished: Arc<Vec<(TStates, Block)>>,
     decoder: Decoder,
     last_edge: TStates,
     level: bool,
@@ -39,10 +46,25 @@ impl Recorder {
         (self.last_edge, self.level) = (at, level);
     }
 
-    /// The blocks that were complete by `now`, oldest first.
-    pub fn saved(&self, now: TStates) -> Vec<Saved> {
+    /// What was complete by `now`, oldest first. A header whose data was broken off is left out.
+    pub fn takes(&self, now: TStates) -> Vec<Take> {
         let last = if now - self.last_edge > SILENCE { self.decoder.so_far() } else { None };
-        self.finished.iter().cloned().chain(self.keep(last)).collect()
+        let (mut takes, mut announced) = (Vec::new(), None);
+        for (at, block) in self.finished.iter().cloned().chain(self.keep(last)) {
+            if block.header().is_some() {
+                announced = Some(block);
+                continue;
+            }
+            match announced.take() {
+                Some(header) if header.header().is_some_and(|it| block.is_data_of(&it)) => {
+                    takes.push(Take { at, blocks: vec![header, block] });
+                }
+                // The checksum of a block that was broken off can be right by chance.
+                Some(_) => {}
+                None => takes.push(Take { at, blocks: vec![block] }),
+            }
+        }
+        takes
     }
 
     /// Whether a block is being written at `now`.
@@ -51,7 +73,7 @@ impl Recorder {
     }
 
     /// A wrong checksum means a SAVE that was broken off, or a sound that resembled one.
-    fn keep(&self, heard: Option<Block>) -> Option<Saved> {
-        heard.filter(Block::is_intact).map(|block| Saved { at: self.last_edge, block })
+    fn keep(&self, heard: Option<Block>) -> Option<(TStates, Block)> {
+        heard.filter(Block::is_intact).map(|block| (self.last_edge, block))
     }
 }

@@ -7,7 +7,7 @@ use crate::z80::{Addr, TStates};
 const FORMATS: [TapeFormat; 3] = [TapeFormat::Tap, TapeFormat::Tzx, TapeFormat::Wav];
 
 fn block(flag: u8, payload: &[u8]) -> Block {
-    Block { flag, payload: payload.into(), checksum: payload.iter().fold(0, |sum, it| sum ^ it) }
+    Block::new(flag, payload.into())
 }
 
 /// A dictionary file, or a byte file if it has an address.
@@ -73,7 +73,7 @@ proptest! {
             recorder.edge(now, index % 2 == 0);
             now += TStates(pulse.into());
         }
-        let heard: Vec<Block> = recorder.saved(now).into_iter().map(|it| it.block).collect();
+        let heard: Vec<Block> = recorder.takes(now).into_iter().flat_map(|it| it.blocks).collect();
         prop_assert_eq!(heard, blocks);
     }
 }
@@ -141,8 +141,9 @@ fn files_are_listed_with_the_line_that_loads_them() {
 
 #[test]
 fn a_tape_needs_the_smallest_machine_that_loads_it() {
-    let needs =
-        |address, length| Tape::of_blocks(&file(b"a", address, &vec![0; length])).ram_needed();
+    let needs = |address, length| {
+        ram_for(&Tape::of_blocks(&file(b"a", address, &vec![0; length])).files(), Addr(0x3C51))
+    };
     assert_eq!([needs(None, 887), needs(None, 888)], [Ram::K3, Ram::K19]);
     assert_eq!([needs(Some(0x2400), 768), needs(Some(0x8000), 16)], [Ram::K3, Ram::K35]);
     assert_eq!(needs(Some(0xFFF0), 16), Ram::K51);
@@ -203,8 +204,8 @@ fn a_block_is_not_saved_until_the_signal_has_stopped() {
     let pulses = Tape::of_blocks([&block(0xFF, &[0; 20])]).pulses();
     for (index, &pulse) in pulses.iter().enumerate() {
         recorder.edge(now, index % 2 == 0);
-        assert_eq!(recorder.saved(now + TStates(500)), []);
+        assert_eq!(recorder.takes(now + TStates(500)), []);
         now += TStates(pulse.into());
     }
-    assert_eq!(recorder.saved(now).len(), 1);
+    assert_eq!(recorder.takes(now).len(), 1);
 }
