@@ -56,7 +56,7 @@ impl Dictionary {
     /// builds on the old one.
     pub fn stale_bindings(&self) -> Vec<StaleBinding> {
         let callers = self.callers();
-        let is_newest = |word: &&Word| self.newest_like(word).ca == word.ca;
+        let is_newest = |word: &&Word| !self.is_superseded(word);
         let stale = |new: &Word| {
             let is_older = |old: &&Word| old.ca != new.ca && old.vocabulary == new.vocabulary;
             let mut names = Vec::new();
@@ -88,7 +88,9 @@ impl Dictionary {
         std::iter::successors(Some(vocabulary), parent).take(self.words().len())
     }
 
-    fn newest_like<'a>(&'a self, word: &'a Word) -> &'a Word {
-        self.named(&word.name).rfind(|it| it.vocabulary == word.vocabulary).unwrap_or(word)
+    /// Whether its vocabulary has a newer word of the same name.
+    pub fn is_superseded(&self, word: &Word) -> bool {
+        let newest = self.named(&word.name).rfind(|it| it.vocabulary == word.vocabulary);
+        newest.is_some_and(|newest| newest.ca != word.ca)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::fmt;
 
 use super::word::Entry;
-use super::{Ca, Kind, Runtime, Word, sysvar};
+use super::{Ca, Cell, Kind, Operand, Runtime, Word, sysvar};
 use crate::machine::Memory;
 use crate::z80::Addr;
 
@@ -141,6 +141,18 @@ impl Dictionary {
             (None, Some(runtime)) => format!("({})", runtime.spelling()),
             (None, None) => format!("0x{ca}"),
         }
+    }
+
+    /// Whether the ROM's search reaches this word.
+    pub fn is_in_context(&self, word: &Word) -> bool {
+        self.search_rank(word).is_some()
+    }
+
+    /// Whether `cell` comes straight after `0 UNTIL`, and so can never run.
+    pub fn follows_endless_loop(&self, cell: &Cell) -> bool {
+        let before = |cell: &Cell| self.containing(cell.at)?.cell_containing(cell.at - 1);
+        let until = before(cell).filter(|it| it.runtime() == Some(Runtime::Until));
+        until.and_then(before).is_some_and(|flag| flag.operand == Operand::Number(0))
     }
 
     pub fn damage(&self) -> Option<&Damage> {

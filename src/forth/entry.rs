@@ -31,11 +31,16 @@ pub const UNKNOWN_WORD_IP: Addr = Addr(0x0532);
 
 pub const LINE: Ca = Ca(Addr(0x0506));
 pub const EXECUTE: Ca = Ca(Addr(0x069A));
+pub const C_STORE: Ca = Ca(Addr(0x08A5));
+pub const STORE: Ca = Ca(Addr(0x08C1));
 pub const TO_R: Ca = Ca(Addr(0x08D2));
 pub const R_FROM: Ca = Ca(Addr(0x08DF));
 pub const COMMA: Ca = Ca(Addr(0x0F4E));
 pub const C_COMMA: Ca = Ca(Addr(0x0F5F));
+pub const CALL: Ca = Ca(Addr(0x10A7));
 pub const EXIT: Ca = Ca(Addr(0x13F0));
+pub const REDEFINE: Ca = Ca(Addr(0x13FD));
+pub const BLOAD: Ca = Ca(Addr(0x1954));
 
 /// What a code field holds, by the word that made it.
 pub mod code {

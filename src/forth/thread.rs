@@ -56,6 +56,12 @@ impl Runtime {
         Ca(Addr(self as u16))
     }
 
+    /// Whether it only marks a place. Branches land just past these, so the code that follows one
+    /// can run without it.
+    pub fn is_marker(self) -> bool {
+        matches!(self, Runtime::Begin | Runtime::Else | Runtime::Then | Runtime::Comment)
+    }
+
     /// For a control structure, the word that compiles it.
     pub fn spelling(self) -> &'static str {
         Self::SPELLINGS.iter().find(|&&(runtime, _)| runtime == self).map_or("", |&(_, text)| text)

@@ -13,6 +13,7 @@ const STACK_GAP: i32 = 12;
 const LEAST_SEPARATION: i32 = 32;
 const SCREEN_END: Addr = Addr(SCREEN.0 + (COLUMNS * ROWS) as u16);
 
+const LONGEST_NAME: usize = 63;
 const EDITOR_TAKES_KEYS: u8 = 0x01;
 const ENTER_PRESSED: u8 = 0x20;
 const DEFINITION_OPEN: u8 = 0x04;
@@ -68,6 +69,15 @@ impl<'a> Forth<'a> {
         (i32::from(self.spare().0) - i32::from(self.here().0) - STACK_GAP).div_euclid(2)
     }
 
+    pub fn stack_bottom(&self) -> Addr {
+        self.here() + STACK_GAP as u16
+    }
+
+    /// Bytes from HERE to RAMTOP, which the dictionary shares with both stacks.
+    pub fn free(&self) -> u32 {
+        self.ramtop().saturating_sub(self.here().0.into())
+    }
+
     /// The data stack, bottom first.
     pub fn stack(&self) -> Vec<u16> {
         self.stack_top(usize::MAX)
@@ -76,8 +86,7 @@ impl<'a> Forth<'a> {
     /// At most `count` cells from the top of the data stack, bottom first.
     pub fn stack_top(&self, count: usize) -> Vec<u16> {
         let depth = self.depth().max(0) as usize;
-        let bottom = self.here() + STACK_GAP as u16;
-        let cell = |index: usize| self.memory.cell(bottom + 2 * index as u16);
+        let cell = |index: usize| self.memory.cell(self.stack_bottom() + 2 * index as u16);
         (depth.saturating_sub(count)..depth).map(cell).collect()
     }
 
@@ -143,6 +152,23 @@ impl<'a> Forth<'a> {
             Entry::Word(word) => Some(Word { end: self.here().max(word.ca.0), ..word }),
             _ => None,
         }
+    }
+
+    /// As [`Dictionary::name_of`], but with no walk for a word that has a header.
+    pub fn name_of(&self, ca: Ca) -> String {
+        let header_of = |ca: Ca| match Entry::read(self.memory, ca.0 - 1, ca) {
+            Entry::Word(word) => Some(word.name),
+            _ => None,
+        };
+        let compiler = || {
+            // A RUNS> part leads back to the first letter of its COMPILER word's name.
+            let name = ca.0 - 1 + self.memory.cell(ca.0 - 2);
+            let last = self.memory.span(name, LONGEST_NAME).position(|code| code >= 0x80)?;
+            header_of(Ca(name + last as u16 + 6))
+        };
+        let is_runs_part = self.pointer(ca.0) == entry::code::RUNS;
+        let name = if is_runs_part { compiler() } else { header_of(ca) };
+        name.unwrap_or_else(|| Dictionary::default().name_of(ca))
     }
 
     pub fn dictionary(&self) -> Dictionary {
