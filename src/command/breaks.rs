@@ -5,9 +5,12 @@ use std::fmt;
 use serde::Serialize;
 
 use super::reply::{joined, plural, write_lines};
-use super::{Call, Command, Completes, Failure, Interpreter, Reply, Result, Topic};
-use crate::debugger::{Breakpoint, BreakpointId, Expr, ExprError, Session, Target};
-use crate::forth::Dictionary;
+use super::{Args, Call, Command, Completes, Failure, Interpreter, Reply, Result, Topic};
+use crate::debugger::{
+    Breakpoint, BreakpointId, Expr, ExprError, Format, Location, Notation, Origin, Session,
+    SourceLine, Target, Watch,
+};
+use crate::forth::{Dictionary, Word};
 use crate::z80::{Addr, TStates};
 
 pub const TOPIC: Topic = Topic {
@@ -16,8 +19,8 @@ pub const TOPIC: Topic = Topic {
         Command {
             name: "break",
             aliases: &["b"],
-            usage: "[WORD|ADDR|write VAR|read VAR|separation N|error] [if EXPR] [log EXPR, ...]",
-            help: "Stop on entry to a word (which need not exist yet), at an address, on access to a variable or address, when the stacks come within N bytes, or before an error empties them. With `log`, record values instead of stopping. Alone, list the breakpoints",
+            usage: "[WORD|FILE:LINE|ADDR|write VAR|read VAR|separation N|error|code] [if EXPR] [log EXPR, ...]",
+            help: "Stop on entry to a word (which need not exist yet), at a source line, at an address, on access to a variable or address, when the stacks come within N bytes, before an error empties them, or on a stray write into compiled code. With `log`, record values instead of stopping. Alone, list the breakpoints",
             completes: Completes::Names,
             run: set_breakpoint,
         },
@@ -40,8 +43,8 @@ pub const TOPIC: Topic = Topic {
         Command {
             name: "watch",
             aliases: &["w"],
-            usage: "[NAME...]",
-            help: "Keep variables on show, and their changes on the timeline. A machine value, `byte(ADDR)` or `(EXPR)` does too. Alone, list the watches",
+            usage: "[NAME...] [as unsigned|signed|hex|byte|double|float [N]]",
+            help: "Keep variables on show, and their changes on the timeline. A machine value, `byte(ADDR)` or `(EXPR)` does too. N shows an array. Alone, list the watches",
             completes: Completes::Names,
             run: watch,
         },
@@ -80,7 +83,7 @@ impl BreakpointList {
             id: it.id.0,
             breakpoint: it.to_string(),
             hits: session.hit_count(it),
-            remark: remark(it, dictionary),
+            remark: remark(it, session, dictionary),
         };
         BreakpointList {
             breakpoints: session.breakpoints().iter().filter(|it| which(it)).map(line).collect(),
@@ -88,16 +91,32 @@ impl BreakpointList {
     }
 }
 
-fn remark(breakpoint: &Breakpoint, dictionary: &Dictionary) -> Option<String> {
+fn remark(breakpoint: &Breakpoint, session: &Session, dictionary: &Dictionary) -> Option<String> {
     if let Some(missing) =
         breakpoint.names().into_iter().find(|name| dictionary.find(name).is_none())
     {
         return Some(format!("{missing} is not defined yet"));
     }
-    let Target::Word(name) = &breakpoint.target else { return None };
-    let places: Vec<_> = dictionary.named(name).map(|word| word.ca).collect();
-    (places.len() > 1)
-        .then(|| format!("covers all {} definitions, at {}", places.len(), joined(&places, ", ")))
+    match &breakpoint.target {
+        Target::Word(name) if dictionary.named(name).nth(1).is_some() => {
+            let map = session.source_map();
+            let place = |word: &Word| {
+                map.of_word(word).map_or(format!("0x{}", word.ca), Location::to_string)
+            };
+            let places: Vec<_> = dictionary.named(name).map(place).collect();
+            Some(format!("covers all {} definitions: {}", places.len(), places.join(", ")))
+        }
+        Target::Line(place) => {
+            Some(match session.source_map().stops_for(dictionary, place).first() {
+                Some((_, location)) => format!("at {}, {location}", location.token.text),
+                None if session.sources().iter().any(|file| place.names(file.origin.path())) => {
+                    "no code has been compiled from there on".to_owned()
+                }
+                None => "no such file is loaded yet".to_owned(),
+            })
+        }
+        _ => None,
+    }
 }
 
 impl fmt::Display for BreakpointList {
@@ -133,8 +152,13 @@ fn set_breakpoint(call: &mut Call) -> Result {
 
 fn target(call: &mut Call, first: &str) -> Result<Target> {
     let has_operand = !call.args.is_empty();
+    if let Some(place) = source_line(call, first) {
+        return Ok(Target::Line(place));
+    }
     Ok(match first.to_lowercase().as_str() {
         "error" => Target::Error,
+        // Many programs define a word CODE.
+        "code" if first == "code" => Target::Code,
         "write" if has_operand => Target::Write(place(call)?),
         "read" if has_operand => Target::Read(place(call)?),
         "separation" if has_operand => {
@@ -159,6 +183,21 @@ fn target(call: &mut Call, first: &str) -> Result<Target> {
             _ => Target::Word(first.to_uppercase()),
         },
     })
+}
+
+/// The file's name may have spaces in it. A word that is named like a line wins.
+fn source_line(call: &mut Call, first: &str) -> Option<SourceLine> {
+    let text = format!("{first} {}", { call.args }.verbatim());
+    let mut place = SourceLine::parse(text.trim_end())?;
+    if call.interpreter.session.dictionary().find(first).is_some() {
+        return None;
+    }
+    let file = place.file.to_string_lossy();
+    if file.starts_with(['.', '~']) || file.starts_with(Origin::EXAMPLE_PREFIX) {
+        place.file = call.interpreter.origin_of(&file).path().to_owned();
+    }
+    call.args.verbatim();
+    Some(place)
 }
 
 /// A name that is not defined yet is fine; one that can never be memory is not.
@@ -263,11 +302,14 @@ pub struct WatchValue {
 
 impl WatchValue {
     pub fn all(session: &Session, dictionary: &Dictionary) -> Vec<WatchValue> {
-        let read = |expr: &Expr| {
-            let value = expr.eval(session.world(), dictionary).ok();
-            WatchValue { name: expr.to_string(), value, text: value_in_words(value) }
+        let read = |Watch { expr, format, .. }: &Watch| WatchValue {
+            name: expr.to_string(),
+            value: expr.eval(session.world(), dictionary).ok(),
+            text: format
+                .show(expr, session.world(), dictionary)
+                .unwrap_or_else(|| value_in_words(None)),
         };
-        session.watches().iter().map(|it| read(&it.expr)).collect()
+        session.watches().iter().map(read).collect()
     }
 }
 
@@ -287,7 +329,16 @@ fn terms(call: &mut Call) -> Result<Vec<Expr>> {
     std::iter::from_fn(|| (!call.args.is_empty()).then(|| call.args.term("the name"))).collect()
 }
 
+fn watch_format(mut args: Args) -> Result<Format> {
+    let name = args.word("the format")?;
+    let notation =
+        Notation::named(name).ok_or_else(|| args.misuse(format!("{name} is not a format")))?;
+    let count = args.peek().map(|_| args.parsed("a length from 1 to 255")).transpose()?;
+    args.end().map(|()| Format { notation, count })
+}
+
 fn watch(call: &mut Call) -> Result {
+    let format = call.args.clause("as").map(watch_format).transpose()?;
     let (exprs, session) = (terms(call)?, &mut call.interpreter.session);
     let dictionary = session.dictionary();
     if exprs.is_empty() {
@@ -298,7 +349,7 @@ fn watch(call: &mut Call) -> Result {
             return Err(error.into());
         }
     }
-    exprs.into_iter().for_each(|expr| session.add_watch(expr));
+    exprs.into_iter().for_each(|expr| session.add_watch(expr, format));
     Ok(Reply::Done {})
 }
 

@@ -61,14 +61,24 @@ fn screen(call: &mut Call) -> Result<Option<String>> {
         .then(|| format!("expected \"{text}\" on the screen, found {found}")))
 }
 
-fn stack(call: &mut Call) -> Result<Option<String>> {
-    let mut expected = Vec::new();
-    while !call.args.is_empty() {
-        let value = call.interpreter.eval(&call.args.term("a number")?)?;
-        let cell = u16::try_from(value).ok().or(i16::try_from(value).ok().map(i16::cast_unsigned));
-        expected
-            .push(cell.ok_or_else(|| call.args.misuse(format!("{value} does not fit in a cell")))?);
+impl Call<'_> {
+    /// All the arguments that are left, each as a cell.
+    pub(super) fn cells(&mut self) -> Result<Vec<u16>> {
+        let mut cells = Vec::new();
+        while !self.args.is_empty() {
+            let value = self.interpreter.eval(&self.args.term("a number")?)?;
+            let cell =
+                u16::try_from(value).ok().or(i16::try_from(value).ok().map(i16::cast_unsigned));
+            cells.push(
+                cell.ok_or_else(|| self.args.misuse(format!("{value} does not fit in a cell")))?,
+            );
+        }
+        Ok(cells)
     }
+}
+
+fn stack(call: &mut Call) -> Result<Option<String>> {
+    let expected = call.cells()?;
     let forth = call.interpreter.session.world().forth();
     let in_words =
         |cells: &[u16]| format!("( {})", joined(cells.iter().map(|cell| format!("{cell} ")), ""));

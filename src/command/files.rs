@@ -144,6 +144,7 @@ fn load_source(call: &mut Call, origin: Origin, text: String) -> Result {
     let (comments, before) =
         (source.comments_left_out as u64, call.interpreter.session.world().forth().here());
     let file = Arc::new(SourceFile { origin, text, source });
+    let known_stale = call.interpreter.session.dictionary().stale_bindings();
     let outcome = call.type_text(Typing::Source(file.clone()))?;
 
     let session = &call.interpreter.session;
@@ -153,7 +154,7 @@ fn load_source(call: &mut Call, origin: Origin, text: String) -> Result {
         Some(it) if it.stop != Stop::Arrived => "stopped; `continue` types the rest".to_owned(),
         Some(_) => {
             let bytes = i32::from(forth.here().0) - i32::from(before.0);
-            let free = forth.ramtop().saturating_sub(forth.here().0.into());
+            let free = forth.free();
             let running = if forth.prompt().is_none() { ", left running" } else { "" };
             format!("{bytes} bytes, HERE {}, {free} left{running}", forth.here().0)
         }
@@ -162,6 +163,8 @@ fn load_source(call: &mut Call, origin: Origin, text: String) -> Result {
         summary += &format!("; {} left out", plural(comments, "comment"));
     }
     let mut loaded = Loaded::new(&file.origin, summary, session);
+    let stale = session.dictionary().stale_bindings().into_iter();
+    loaded.warnings.extend(stale.filter(|it| !known_stale.contains(it)).map(|it| it.to_string()));
     if session.world().is_idle() && forth.is_defining() {
         let name = forth.newest_word().map(|word| word.name).unwrap_or_default();
         loaded

@@ -65,7 +65,7 @@ pub fn happenings(session: &Session, at: TStates, after: bool, most: usize) -> V
             Note::Keys(keys) => (HappeningKind::Keys, format!("{keys} down")),
             Note::Fault(fault) => (HappeningKind::Fault, fault.to_string()),
             Note::Restarted => (HappeningKind::Reset, "restart".to_owned()),
-            Note::Here { .. } | Note::Typed { .. } => return None,
+            Note::Here { .. } | Note::Redefined(_) | Note::Typed { .. } => return None,
         };
         Some(Happening { at: *at, kind, text })
     });

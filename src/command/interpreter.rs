@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use super::args::split_word;
 use super::{Args, Call, Failure, Reply, Result, examples, find};
 pub use crate::debugger::Unattended;
-use crate::debugger::{Expr, Origin, Pace, Play, Recipe, Session};
+use crate::debugger::{Expr, Origin, Pace, Play, Profile, Recipe, Session};
 use crate::media::file;
 
 const DEEPEST_NESTING: usize = 16;
@@ -49,6 +49,8 @@ pub struct Interpreter {
     pub session: Session,
     pub settings: Settings,
     pub(super) archive: super::recording::Archive,
+    /// Kept, so that asking again replays only what is new.
+    pub profile: Profile,
     pub(super) recipe: Recipe,
     /// `enter` lines since the last load. Another load makes them part of the recipe.
     pub(super) between_loads: Vec<String>,
@@ -74,6 +76,7 @@ impl Interpreter {
             session,
             settings,
             archive: Default::default(),
+            profile: Profile::default(),
             recipe: Recipe::default(),
             between_loads: Vec::new(),
             recipe_is_stale: false,

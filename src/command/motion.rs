@@ -175,6 +175,7 @@ fn describe(session: &Session, hit: &Hit) -> String {
         Cause::Read(value) => format!(": {value}"),
         Cause::Separation(bytes) => format!(": {}", super::stacks::separation_in_words(*bytes)),
         Cause::Fault(fault) => format!(": {fault}"),
+        Cause::Overwrote(what) => format!(": {what}"),
         Cause::BadCondition(why) => format!(": its condition failed: {why}"),
     };
     format!("break {}, hit {}{detail}", breakpoint.target, session.hit_count(breakpoint))

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::reply::{joined, write_lines};
-use crate::debugger::Session;
+use super::reply::write_lines;
+use crate::debugger::{Location, Session, StackTop};
 use crate::z80::Addr;
 
 /// Cells shown beside a position.
@@ -16,6 +16,18 @@ pub struct SourcePlace {
     pub file: String,
     pub line: u32,
     pub column: u32,
+    pub token: String,
+}
+
+impl From<&Location> for SourcePlace {
+    fn from(Location { file, token }: &Location) -> SourcePlace {
+        SourcePlace {
+            file: file.origin.to_string(),
+            line: token.line,
+            column: token.column,
+            token: token.text.clone(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -33,7 +45,7 @@ pub struct Position {
     pub in_interrupt: bool,
     pub depth: i32,
     #[serde(skip)]
-    stack_top: Vec<u16>,
+    stack_top: StackTop,
 }
 
 impl Position {
@@ -51,10 +63,13 @@ impl Position {
                 .iter()
                 .map(|call| dictionary.name_of(call.word))
                 .collect(),
-            source: None,
+            source: session
+                .focus(&dictionary)
+                .and_then(|at| session.source_map().locate(&dictionary, at))
+                .map(SourcePlace::from),
             in_interrupt: machine.service().is_some(),
             depth: forth.depth(),
-            stack_top: forth.stack_top(STACK_SHOWN),
+            stack_top: StackTop::of(session.world(), STACK_SHOWN),
         }
     }
 }
@@ -80,14 +95,7 @@ impl fmt::Display for Position {
         if let Some(SourcePlace { file, line, .. }) = &self.source {
             write!(f, "  {file}:{line}")?;
         }
-        match self.depth {
-            ..0 => f.write_str("  ( underflow )"),
-            0 => f.write_str("  ( )"),
-            depth => {
-                let more = if depth as usize > STACK_SHOWN { ".. " } else { "" };
-                write!(f, "  ( {more}{} )", joined(&self.stack_top, " "))
-            }
-        }
+        write!(f, "  ( {})", self.stack_top)
     }
 }
 
@@ -107,12 +115,12 @@ pub struct Frame {
 
 impl Backtrace {
     pub fn of(session: &Session) -> Backtrace {
-        let dictionary = session.dictionary();
+        let (dictionary, map) = (session.dictionary(), session.source_map());
         let calls = session.world().forth().call_chain(&dictionary).into_iter().rev();
         let calls = calls.map(|call| Frame {
             word: dictionary.name_of(call.word),
             cell: call.cell.map(|it| it.0),
-            source: None,
+            source: map.of_call(&dictionary, call).map(SourcePlace::from),
         });
         Backtrace { calls: calls.collect() }
     }
@@ -121,7 +129,7 @@ impl Backtrace {
 impl fmt::Display for Backtrace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let line = |(depth, frame): (usize, &Frame)| match (&frame.source, frame.cell) {
-            (Some(SourcePlace { file, line, column }), _) => {
+            (Some(SourcePlace { file, line, column, .. }), _) => {
                 format!("#{depth} {} at {file}:{line}:{column}", frame.word)
             }
             (None, Some(cell)) => format!("#{depth} {} at {}", frame.word, Addr(cell)),

@@ -54,6 +54,12 @@ replies! {
     Branches(super::history::BranchList),
     Tape(super::tape::TapeReport),
     Race(super::race::RaceReport),
+    Words(super::workbench::WordList),
+    Decompiled(super::workbench::Decompiled),
+    Returned(super::workbench::Returned),
+    Profile(super::measure::ProfileReport),
+    Coverage(super::measure::Coverage),
+    Trace(super::measure::Trace),
 }
 
 impl Reply {

@@ -51,6 +51,8 @@ pub fn topics() -> &'static [Topic] {
         motion::TOPIC,
         breaks::TOPIC,
         inspect::TOPIC,
+        workbench::TOPIC,
+        measure::TOPIC,
         stacks::TOPIC,
         history::TOPIC,
         race::TOPIC,

@@ -1,7 +1,7 @@
 //! Going to any instant, and finding the last one at which something was so.
 
 use super::forward::{Course, FRAMES_PER_REPORT, LONGEST_FRAME};
-use super::sentry::{Sentry, Sightings};
+use super::sentry::{Orders, Sentry, Sightings};
 use super::{
     Event, Lookout, Outcome, Pace, Progress, Session, Stop, Stride, WordEntry, Words, World,
 };
@@ -48,7 +48,7 @@ impl Seeker for BreakpointHits<'_> {
 
     fn examine(&mut self, world: &World, event: Event) -> Option<Stop> {
         let BreakpointHits(session, sentry, found) = self;
-        sentry.examine((&session.breakpoints, &[]), world, event, found);
+        sentry.examine(Orders { watches: &[], ..session.orders() }, world, event, found);
         found.stop(&session.breakpoints, world.machine().now()).map(Stop::Breakpoint)
     }
 }
@@ -87,7 +87,11 @@ impl Session {
 
     pub fn back_to_breakpoint(&mut self, pace: &mut dyn Pace) -> Outcome {
         let seeker = |world: &World| {
-            BreakpointHits(self, Sentry::new(&self.breakpoints, &[], world), Sightings::default())
+            BreakpointHits(
+                self,
+                Sentry::new(Orders { watches: &[], ..self.orders() }, world),
+                Sightings::default(),
+            )
         };
         let stops = self.breakpoints.iter().any(|it| it.log.is_empty());
         let found = if stops {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Expr, Fault, Tally};
+use super::{Change, Expr, Fault, SourceLine, Tally};
 use crate::z80::{Addr, TStates};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -28,6 +28,10 @@ pub enum Target {
     Separation(i32),
     /// A FORTH error or a crash.
     Error,
+    /// The first token from there on, in any file of that name.
+    Line(SourceLine),
+    /// A stray write into a header or a thread.
+    Code,
 }
 
 impl fmt::Display for Target {
@@ -39,6 +43,8 @@ impl fmt::Display for Target {
             Target::Read(place) => write!(f, "read {place}"),
             Target::Separation(bytes) => write!(f, "separation {bytes}"),
             Target::Error => f.write_str("error"),
+            Target::Line(place) => place.fmt(f),
+            Target::Code => f.write_str("code"),
         }
     }
 }
@@ -88,6 +94,8 @@ pub enum Cause {
     Read(u16),
     Separation(i32),
     Fault(Box<Fault>),
+    /// What the code guard saw.
+    Overwrote(String),
     /// The condition could not be worked out, which stops too.
     BadCondition(String),
 }

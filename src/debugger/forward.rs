@@ -240,10 +240,8 @@ impl Session {
     ) -> Outcome {
         let (origin, from) = (self.now(), self.world().machine().now());
         let until = course.until.min(LONGEST_SESSION);
-        let mut sentry = self
-            .sentry
-            .take()
-            .unwrap_or_else(|| Sentry::new(&self.breakpoints, &self.watches, self.world()));
+        let mut sentry =
+            self.sentry.take().unwrap_or_else(|| Sentry::new(self.orders(), self.world()));
         sentry.also_stop_for(course.words);
         let (mut found, mut frame_end, mut frames, mut waited) =
             (Sightings::default(), origin + FRAME, 0u64, 0);
@@ -288,7 +286,7 @@ impl Session {
     ) -> Option<Stop> {
         let world = &self.timeline.world;
         let at = world.machine().now();
-        sentry.examine((&self.breakpoints, &self.watches), world, event, found);
+        sentry.examine(self.orders(), world, event, found);
         for &(index, _) in &found.hits {
             self.breakpoints[index].hits.record(at, || sentry.logged_values(index, world));
         }

@@ -45,6 +45,7 @@ impl Lookout {
         probes.stop_at(entry::ABORT);
         probes.stop_at(entry::LOAD_BLOCK);
         probes.stop_at(COLD_START);
+        probes.hook(entry::REDEFINE.0);
         probes.guard(sysvar::SPARE);
         probes.report_writes(sysvar::STKBOT);
         probes.report_writes(sysvar::STKBOT + 1);

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use super::{
-    Branch, Breakpoint, BreakpointId, Config, Expr, LONGEST_SESSION, Pace, Session, Stamped, Stop,
+    Branch, Breakpoint, BreakpointId, Config, Expr, Format, LONGEST_SESSION, Pace, Session,
+    Stamped, Stop,
 };
 use super::{Tally, Target, Watch, World};
 use crate::rom::{Rom, sha256};
@@ -67,6 +68,8 @@ struct StoredBreakpoint {
 #[derive(Serialize, Deserialize)]
 struct StoredWatch {
     expr: Expr,
+    #[serde(default)]
+    format: Format,
     since: TStates,
 }
 
@@ -123,7 +126,11 @@ impl Session {
             watches: self
                 .watches
                 .iter()
-                .map(|it| StoredWatch { expr: it.expr.clone(), since: it.changes.since() })
+                .map(|it| StoredWatch {
+                    expr: it.expr.clone(),
+                    format: it.format,
+                    since: it.changes.since(),
+                })
                 .collect(),
             recipe: recipe.clone(),
         };
@@ -146,10 +153,12 @@ impl Session {
             let hits = Tally::starting_at(since.min(stored.now));
             session.breakpoints.push(Breakpoint { id, target, condition, log, hits });
         }
-        for StoredWatch { expr, since } in stored.watches {
-            session
-                .watches
-                .push(Watch { expr, changes: Tally::starting_at(since.min(stored.now)) });
+        for StoredWatch { expr, format, since } in stored.watches {
+            session.watches.push(Watch {
+                expr,
+                format,
+                changes: Tally::starting_at(since.min(stored.now)),
+            });
         }
         session.timeline.adopt(stored.inputs, false);
         session.timeline.branches = stored.branches;

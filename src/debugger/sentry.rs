@@ -3,11 +3,12 @@
 //! Names are tied again when the dictionary has changed. A new word or variable cannot be used
 //! before some word in RAM is entered, so that is soon enough, and a long load stays cheap.
 
+use super::guard::Guard;
 use super::{
-    Breakpoint, Cause, Change, Event, Expr, Hit, Lookout, Place, Target, Watch, WordEntry, Words,
-    World,
+    Breakpoint, Cause, Change, Event, Expr, Hit, Lookout, Note, Place, SourceMap, Target, Watch,
+    WordEntry, Words, World,
 };
-use crate::forth::{Ca, Dictionary};
+use crate::forth::{Ca, Cell, Dictionary};
 use crate::machine::{Access, Signals, unmirror};
 use crate::z80::{Addr, DryRun, TStates};
 
@@ -17,6 +18,9 @@ const OTHER_BYTE_WITHIN: usize = 4;
 #[derive(Clone, PartialEq)]
 enum Trigger {
     Entry(Vec<Ca>),
+    /// Entry to the word that one of these thread cells calls, from that cell.
+    Cells(Vec<Cell>),
+    Code(Guard),
     Address(Addr),
     Access(Tracker),
     /// After a hit it rests until a word is entered with more room than this.
@@ -51,6 +55,14 @@ pub(super) struct Sightings {
     pub changes: Vec<(usize, Change)>,
 }
 
+/// What a sentry ties to addresses, and the journal that says where source lines went.
+#[derive(Clone, Copy)]
+pub(super) struct Orders<'a> {
+    pub breakpoints: &'a [Breakpoint],
+    pub watches: &'a [Watch],
+    pub journal: &'a [(TStates, Note)],
+}
+
 pub(super) struct Sentry {
     pub lookout: Lookout,
     /// The word entries that the run itself wants to hear of.
@@ -64,10 +76,10 @@ pub(super) struct Sentry {
 }
 
 impl Sentry {
-    pub fn new(breakpoints: &[Breakpoint], watches: &[Watch], world: &World) -> Sentry {
+    pub fn new(orders: Orders, world: &World) -> Sentry {
         let (lookout, words, dictionary, armed, watched, newest) = Default::default();
         let mut sentry = Sentry { lookout, words, dictionary, armed, watched, stale: None, newest };
-        sentry.tie(breakpoints, watches, world);
+        sentry.tie(orders, world);
         // The ROM may be halfway through changing the dictionary.
         sentry.stale = sentry.follows_names().then_some(None);
         sentry.aim();
@@ -83,13 +95,14 @@ impl Sentry {
         !self.armed.is_empty() || !self.watched.is_empty()
     }
 
-    fn tie(&mut self, breakpoints: &[Breakpoint], watches: &[Watch], world: &World) {
+    fn tie(&mut self, orders: Orders, world: &World) {
+        let Orders { breakpoints, watches, journal } = orders;
         if breakpoints.is_empty() && watches.is_empty() {
             return;
         }
         let dictionary = world.forth().dictionary();
         let arm = |breakpoint: &Breakpoint| Armed {
-            trigger: Trigger::of(&breakpoint.target, world, &dictionary),
+            trigger: Trigger::of(&breakpoint.target, world, &dictionary, journal),
             condition: breakpoint.condition.as_ref().map(|it| it.bind(&dictionary)),
             log: breakpoint.log.iter().map(|it| it.bind(&dictionary)).collect(),
         };
@@ -110,7 +123,9 @@ impl Sentry {
             }
         }
         (self.armed, self.watched, self.dictionary) = (armed, watched, dictionary);
-        self.newest = world.forth().newest_word().map(|word| word.ca);
+        // An open definition gains cells without becoming another word.
+        let newest = world.forth().newest_word().filter(|_| !world.forth().is_defining());
+        self.newest = newest.map(|word| word.ca);
         if moved {
             self.place_probes();
         }
@@ -122,6 +137,8 @@ impl Sentry {
         for armed in &self.armed {
             match &armed.trigger {
                 Trigger::Entry(words) => words.iter().for_each(|word| probes.hook(word.0)),
+                Trigger::Cells(cells) => cells.iter().for_each(|cell| probes.hook(cell.ca.0)),
+                Trigger::Code(guard) => guard.place_probes(probes),
                 Trigger::Address(at) => probes.stop_at(*at),
                 _ => {}
             }
@@ -154,20 +171,16 @@ impl Sentry {
     }
 
     /// Ties names again if this event could involve one that has moved.
-    fn keep_up(
-        &mut self,
-        breakpoints: &[Breakpoint],
-        watches: &[Watch],
-        world: &World,
-        event: Event,
-    ) {
+    fn keep_up(&mut self, orders: Orders, world: &World, event: Event) {
         if event.dictionary_rewritten && self.follows_names() {
             self.stale = Some(None);
         } else if event.dictionary_grew && self.follows_names() {
             self.stale.get_or_insert(self.newest);
         }
         let Some(tied_for) = self.stale else { return };
-        let in_ram = WordEntry::at(world, event).is_some_and(|entry| !entry.word.is_in_rom());
+        let is_guarded = || self.armed.iter().any(|it| matches!(it.trigger, Trigger::Code(_)));
+        let in_ram = WordEntry::at(world, event)
+            .is_some_and(|entry| !entry.word.is_in_rom() || Guard::is_store(entry) && is_guarded());
         let may_hit = || {
             let accesses = self.lookout.probes.accesses();
             let touches =
@@ -180,25 +193,19 @@ impl Sentry {
         };
         if in_ram || may_hit() {
             if tied_for.is_none() || tied_for != world.forth().newest_word().map(|word| word.ca) {
-                self.tie(breakpoints, watches, world);
+                self.tie(orders, world);
             }
             self.stale = self.stale.filter(|_| !in_ram);
         }
     }
 
-    pub fn examine(
-        &mut self,
-        (breakpoints, watches): (&[Breakpoint], &[Watch]),
-        world: &World,
-        event: Event,
-        found: &mut Sightings,
-    ) {
+    pub fn examine(&mut self, orders: Orders, world: &World, event: Event, found: &mut Sightings) {
         found.hits.clear();
         found.changes.clear();
         if !self.follows_names() || event == Event::default() {
             return;
         }
-        self.keep_up(breakpoints, watches, world, event);
+        self.keep_up(orders, world, event);
         let accesses = if event.signals.contains(Signals::ACCESS) {
             self.lookout.probes.accesses()
         } else {
@@ -236,7 +243,12 @@ impl Sightings {
 }
 
 impl Trigger {
-    fn of(target: &Target, world: &World, dictionary: &Dictionary) -> Trigger {
+    fn of(
+        target: &Target,
+        world: &World,
+        dictionary: &Dictionary,
+        journal: &[(TStates, Note)],
+    ) -> Trigger {
         let track = |place: &Expr, writes| match place.place_or_address(world, dictionary) {
             Ok(place) => Trigger::Access(Tracker::new(place, writes)),
             Err(_) => Trigger::Never,
@@ -252,6 +264,11 @@ impl Trigger {
                 Trigger::Separation { limit, resting: world.forth().separation() <= limit }
             }
             Target::Error => Trigger::Fault,
+            Target::Line(ref place) => {
+                let map = SourceMap::after(journal.get(..world.state.noted).unwrap_or(journal));
+                Trigger::Cells(map.stops_for(dictionary, place).iter().map(|it| it.0).collect())
+            }
+            Target::Code => Trigger::Code(Guard::over(dictionary)),
         }
     }
 
@@ -293,6 +310,14 @@ impl Trigger {
             Trigger::Fault => {
                 Some(Cause::Fault(Box::new(world.fault().filter(|_| event.faulted)?.clone())))
             }
+            Trigger::Cells(cells) => {
+                let entry = WordEntry::at(world, event)?;
+                cells
+                    .iter()
+                    .any(|cell| (cell.ca, cell.at + 2) == (entry.word, entry.ip))
+                    .then_some(Cause::Reached)
+            }
+            Trigger::Code(guard) => guard.check(world, accesses).map(Cause::Overwrote),
             Trigger::Never => None,
         }
     }

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::sentry::Sentry;
+use super::sentry::{Orders, Sentry};
 use super::tally::Span;
 use super::timeline::Timeline;
-use super::{Branch, Breakpoint, BreakpointId, Expr, Input, Note, Outcome, Pace, Race, Replay};
+use super::{
+    Branch, Breakpoint, BreakpointId, Expr, Format, Input, Note, Outcome, Pace, Race, Replay,
+};
 use super::{SourceFile, Stamped, Tally, Target, Typing, Unattended, Watch, World};
 use crate::forth::{Call, Dictionary};
 use crate::machine::{Keys, Machine, Ram, clock};
@@ -104,6 +106,10 @@ impl Session {
         self.breakpoints
             .iter()
             .any(|it| it.log.is_empty() && it.hits.between(now - TStates(1), now).next().is_some())
+    }
+
+    pub(super) fn orders(&self) -> Orders<'_> {
+        Orders { breakpoints: &self.breakpoints, watches: &self.watches, journal: self.journal() }
     }
 
     pub fn watches(&self) -> &[Watch] {
@@ -233,7 +239,7 @@ impl Session {
         for it in &old.breakpoints {
             self.add_breakpoint(it.target.clone(), it.condition.clone(), it.log.clone());
         }
-        old.watches.iter().for_each(|it| self.add_watch(it.expr.clone()));
+        old.watches.iter().for_each(|it| self.add_watch(it.expr.clone(), Some(it.format)));
         self.timeline.revision += old.revision() + 1;
     }
 
@@ -262,10 +268,13 @@ impl Session {
         self.breakpoints.extract_if(.., |it| which(it)).count()
     }
 
-    pub fn add_watch(&mut self, expr: Expr) {
-        if !self.watches.iter().any(|it| it.is_of(&expr)) {
-            self.watches
-                .push(Watch { expr, changes: Tally::starting_at(self.world().machine().now()) });
+    /// An existing watch takes the format, if one is given.
+    pub fn add_watch(&mut self, expr: Expr, format: Option<Format>) {
+        if let Some(watch) = self.watches.iter_mut().find(|it| it.is_of(&expr)) {
+            watch.format = format.unwrap_or(watch.format);
+        } else {
+            let changes = Tally::starting_at(self.world().machine().now());
+            self.watches.push(Watch { expr, format: format.unwrap_or_default(), changes });
             self.sentry = None;
         }
     }

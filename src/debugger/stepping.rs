@@ -2,7 +2,7 @@
 
 use super::{Event, World};
 use crate::forth::{Ca, Runtime, entry};
-use crate::machine::{ROM_SIZE, Signals};
+use crate::machine::{Memory, ROM_SIZE, Signals};
 use crate::z80::Addr;
 
 /// How far one step goes.
@@ -37,10 +37,14 @@ impl WordEntry {
 
     /// The entry that the world is stopped at, if it is.
     pub fn present(world: &World) -> Option<WordEntry> {
-        let (word, memory) = (world.forth().word_being_entered()?, world.machine().memory());
-        let slot = Addr(world.machine().registers.sp);
+        let (word, machine) = (world.forth().word_being_entered()?, world.machine());
+        Some(Self::of(word, Addr(machine.registers.sp), machine.memory()))
+    }
+
+    /// The entry to a word that has its return address at `slot`.
+    pub(super) fn of(word: Ca, slot: Addr, memory: &Memory) -> WordEntry {
         let moves_ip = Addr(memory.cell(word.0)) == entry::code::RUNS;
-        Some(WordEntry { word, slot, ip: Addr(memory.cell(slot)), moves_ip })
+        WordEntry { word, slot, ip: Addr(memory.cell(slot)), moves_ip }
     }
 
     /// Whether the user wrote this call, rather than the ROM making it for its own purposes.

@@ -1,6 +1,6 @@
 //! Values that stay on show, and the history of their changes.
 
-use super::{Expr, Tally};
+use super::{Expr, Format, Tally};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Change {
@@ -11,6 +11,7 @@ pub struct Change {
 #[derive(Clone, Debug)]
 pub struct Watch {
     pub expr: Expr,
+    pub format: Format,
     /// Kept for a variable, a byte or a cell.
     pub changes: Tally<Change>,
 }

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use super::lookout::{Alarms, COLD_START};
 use super::typist::{Report, Typist, unknown_word};
 use super::{Cassette, NotOnTape, ram_pack, tape};
-use super::{Event, Fault, FaultKind, Gauge, Input, Location, Lookout, SourceFile, Stamped};
+
+use super::{
+    Event, Fault, FaultKind, Gauge, Input, Location, Lookout, Redefinition, SourceFile, Stamped,
+};
 use crate::forth::{Ca, Forth, Prompt, entry, sysvar};
 use crate::machine::{Deck, Frozen, Keys, Machine, Signals};
 use crate::media::tape::Recorder;
@@ -23,9 +26,10 @@ pub enum Note {
     Here {
         from: Addr,
         to: Addr,
-        newest: Option<(Ca, String)>,
         location: Option<Location>,
     },
+    /// REDEFINE has moved words. What it did to HERE on the way gets no other note.
+    Redefined(Redefinition),
     /// The ROM started afresh, or a snapshot replaced memory.
     Restarted,
     /// The last line or file in the queue was typed. `entered` is when its last ENTER went down.
@@ -54,6 +58,9 @@ pub(super) struct Surroundings {
     growing: (Option<Ca>, Option<Location>),
     cassette: Option<Cassette>,
     not_on_tape: Option<NotOnTape>,
+    /// The REDEFINE that is under way.
+    redefining: Option<Redefinition>,
+
     recorder: Recorder,
 }
 
@@ -81,6 +88,7 @@ impl World {
             growing: (None, None),
             cassette: None,
             not_on_tape: None,
+            redefining: None,
             recorder: Recorder::default(),
         };
         World { machine: Box::new(machine), state, notes: Vec::new() }
@@ -209,6 +217,9 @@ impl World {
         }
         if signals.contains(Signals::HOOK) {
             self.state.gauge.check_depth(&self.machine);
+            if self.forth().word_being_entered() == Some(entry::REDEFINE) {
+                self.state.redefining = Redefinition::requested(self.forth());
+            }
         }
         if signals.contains(Signals::MIC) {
             self.state.recorder.edge(now, self.machine.mic());
@@ -229,15 +240,27 @@ impl World {
         let to = self.forth().here();
         let from = std::mem::replace(&mut self.state.here, to);
         (event.dictionary_grew, event.dictionary_rewritten) = (to > from, to < from);
-        let newest = self.forth().newest_word().map(|word| (word.ca, word.name));
-        let location = self.state.typist.token_running(self.forth());
-        let growing = (newest.as_ref().map(|it| it.0), location.clone());
-        if to != from && std::mem::replace(&mut self.state.growing, growing) != self.state.growing {
-            self.note(self.machine.now(), Note::Here { from, to, newest, location });
+        if self.is_redefining() {
+            if let Some(done) = self.state.redefining.take_if(|it| to == it.here_afterwards()) {
+                self.note(self.machine.now(), Note::Redefined(done));
+            }
+        } else if to != from {
+            let location = self.state.typist.token_running(self.forth());
+            let growing = (self.forth().newest_word().map(|word| word.ca), location.clone());
+            if std::mem::replace(&mut self.state.growing, growing) != self.state.growing
+                || to < from
+            {
+                self.note(self.machine.now(), Note::Here { from, to, location });
+            }
         }
     }
 
+    pub(super) fn is_redefining(&self) -> bool {
+        self.state.redefining.is_some()
+    }
+
     fn look_for_fault(&mut self, event: &mut Event) {
+        self.state.redefining.take_if(|_| self.machine.pc() == entry::ABORT);
         let number = self.machine.memory().byte(sysvar::ERR_NO);
         let kind = match self.machine.pc() {
             entry::ABORT if number < NO_ERROR => FaultKind::Error(number),
@@ -274,7 +297,7 @@ impl World {
     }
 
     fn restart(&mut self, at: TStates, keep_gauge: bool) {
-        self.state.typist = Typist::booting(at);
+        (self.state.typist, self.state.redefining) = (Typist::booting(at), None);
         (self.state.gauge.is_on, self.state.keep_gauge) = (false, keep_gauge);
         self.note(at, Note::Restarted);
     }
