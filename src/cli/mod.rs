@@ -12,9 +12,10 @@ use clap::{CommandFactory, Parser};
 
 use crate::command::{Failure, Interpreter, Settings, Unattended, examples, printable};
 use crate::debugger::{Config, Session};
+use crate::headless;
 use crate::media::has_extension;
 use crate::rom::{Rom, builtin};
-use crate::{headless, tui};
+use crate::tui::{self, Launch, Rescue};
 use arguments::{Action, Cli, ExamplesAction, MachineOptions, RomAction, Work};
 use config::ConfigFile;
 
@@ -92,16 +93,18 @@ impl Setup {
 }
 
 /// Sets the breakpoints and watches, and gives the command lines that are still to run.
-fn prepare(work: &Work, interpreter: &mut Interpreter) -> Result<Vec<String>, Failure> {
+fn prepare(
+    work: &Work,
+    interpreter: &mut Interpreter,
+    rescue: &mut Rescue,
+) -> Result<Vec<String>, Failure> {
     let breaks = work.breaks.iter().map(|it| format!("break {it}"));
     for line in breaks.chain(work.watches.iter().map(|it| format!("watch {it}"))) {
         interpreter.execute(&line, &mut Unattended)?;
     }
     let mut files = Vec::new();
     if work.resume {
-        let rescued =
-            tui::rescue::Rescue::in_state_directory().resume().map_err(Failure::bad_input)?;
-        files.push(rescued.display().to_string());
+        files.push(rescue.resume().map_err(Failure::bad_input)?.display().to_string());
     }
     if let Some(name) = &work.example {
         files.push(examples::named(name)?.script.to_string());
@@ -112,7 +115,7 @@ fn prepare(work: &Work, interpreter: &mut Interpreter) -> Result<Vec<String>, Fa
 
 fn run_headless(work: &Work, json: bool, keep_going: bool) -> Result<ExitCode, Failure> {
     let mut interpreter = Setup::new(&work.machine)?.interpreter(false);
-    let lines = prepare(work, &mut interpreter)?;
+    let lines = prepare(work, &mut interpreter, &mut Rescue::in_state_directory())?;
     let has_script =
         work.files.iter().any(|file| file == "-" || has_extension(Path::new(file), "scope"));
     let options = headless::Options {
@@ -126,10 +129,11 @@ fn run_headless(work: &Work, json: bool, keep_going: bool) -> Result<ExitCode, F
 fn open_tui(work: &Work) -> Result<ExitCode, Failure> {
     let setup = Setup::new(&work.machine)?;
     let mut interpreter = setup.interpreter(true);
-    let startup = prepare(work, &mut interpreter)?;
+    let mut rescue = Rescue::in_state_directory();
+    let startup = prepare(work, &mut interpreter, &mut rescue)?;
     let theme = work.theme.clone().or(setup.file.theme);
-    // TODO(tui): tui::run(interpreter, Launch { startup, theme, bindings: setup.file.keys, .. }).map_err(Failure::bad_input)
-    Err(Failure::bad_input(format!("{startup:?} {theme:?}")))
+    let launch = Launch { startup, theme, bindings: setup.file.keys, rescue };
+    tui::run(interpreter, launch).map_err(Failure::bad_input)
 }
 
 fn list_examples() -> Result<(), Failure> {

@@ -23,6 +23,7 @@ mod reply;
 mod stacks;
 mod table;
 mod tape;
+pub mod view;
 mod workbench;
 
 pub use args::Args;
@@ -32,14 +33,14 @@ pub use files::Loaded;
 pub use history::{Happening, HappeningKind, happenings};
 pub use inspect::{State, disassembly};
 pub use interpreter::{Host, Interpreter, Settings, Unattended};
-pub use measure::{Coverage, ProfileOrder, ProfileReport};
+pub use measure::{Coverage, ProfileLine, ProfileOrder, ProfileReport};
 pub use motion::Moved;
 pub use position::Position;
 pub use race::{BandLine, RaceReport};
 pub use reply::{Reply, printable};
 pub use stacks::{StackReport, role_in_words, separation_in_words};
 pub use table::{Call, Command, Completes, Topic, commands, complete, find, reference, topics};
-pub use tape::TapeReport;
-pub use workbench::{WordLine, WordList};
+pub use tape::{TapeReport, TapeRow};
+pub use workbench::{FileTotal, WordLine, WordList};
 
 pub type Result<T = Reply> = std::result::Result<T, Failure>;

@@ -118,7 +118,7 @@ pub struct Moved {
     pub position: Position,
     /// It is not worth showing where it ended.
     #[serde(skip)]
-    quiet: bool,
+    pub quiet: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -45,7 +45,7 @@ pub struct Position {
     pub in_interrupt: bool,
     pub depth: i32,
     #[serde(skip)]
-    stack_top: StackTop,
+    pub stack_top: StackTop,
 }
 
 impl Position {

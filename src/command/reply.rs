@@ -60,6 +60,7 @@ replies! {
     Profile(super::measure::ProfileReport),
     Coverage(super::measure::Coverage),
     Trace(super::measure::Trace),
+    View(super::view::View),
 }
 
 impl Reply {

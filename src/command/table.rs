@@ -57,6 +57,7 @@ pub fn topics() -> &'static [Topic] {
         history::TOPIC,
         race::TOPIC,
         check::TOPIC,
+        view::TOPIC,
         HELP,
     ]
 }

@@ -200,7 +200,7 @@ impl Session {
         self.timeline.schedule(at, input);
     }
 
-    /// Says that `keys` have really been down since `since`: taps and releases from then on are
+    /// Says that `keys` have really been down since `since`: their taps from then on are
     /// taken back, and the present is replayed without them.
     pub fn hold_since(&mut self, keys: Keys, since: TStates) {
         let kept = self.inputs().partition_point(|it| it.at < since);
@@ -213,9 +213,13 @@ impl Session {
         {
             return self.input(Input::Hold(keys));
         }
-        let held = Stamped { at: since, input: Input::Hold(keys) };
-        let (now, inputs) =
-            (self.now(), self.inputs()[..kept].iter().cloned().chain([held]).collect());
+        let (held, tap) =
+            (Stamped { at: since, input: Input::Hold(keys) }, Typing::Taps(vec![keys]));
+        let others = self.inputs()[kept..]
+            .iter()
+            .filter(|it| !matches!(&it.input, Input::Type(typing) if *typing == tap));
+        let inputs = self.inputs()[..kept].iter().chain([&held]).chain(others).cloned().collect();
+        let now = self.now();
         self.adopt(inputs, false);
         self.goto(now, &mut Unattended);
     }

@@ -169,6 +169,11 @@ impl Replay<'_> {
         (self.world.now() < until).then(|| self.world.advance(until, self.inputs, lookout))
     }
 
+    /// Restarts its stack gauge.
+    pub fn mark(&mut self) {
+        self.world.mark();
+    }
+
     pub fn run_to(&mut self, until: TStates, lookout: &mut Lookout) {
         while self.next(until, lookout).is_some() {}
     }

@@ -159,6 +159,10 @@ impl World {
         &self.state.recorder
     }
 
+    pub(super) fn mark(&mut self) {
+        self.state.gauge = Gauge::starting_at(&self.machine, self.state.gauge.is_on);
+    }
+
     pub(super) fn restore(&mut self, machine: &Frozen, state: &Surroundings) {
         machine.thaw_into(&mut self.machine);
         self.state = state.clone();
@@ -328,10 +332,10 @@ impl World {
             Input::CancelTyping => state.typist.cancel(),
             Input::Poke { at, bytes } => machine.memory_mut().store_all(*at, bytes),
             Input::SetRegister(register, value) => machine.set_register(*register, *value),
-            Input::Mark => state.gauge = Gauge::starting_at(machine, state.gauge.is_on),
+            Input::Mark => self.mark(),
             Input::FitRam(ram) => {
                 ram_pack::fit(machine, *ram);
-                state.gauge = Gauge::starting_at(machine, state.gauge.is_on);
+                self.mark();
             }
             Input::WindTape(position) => {
                 machine.deck_mut().wind_to(*position);

@@ -9,7 +9,7 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 /// The command that each key runs, and a few words for the help page. Keys that the Ace has no use
 /// for also work while it has the keyboard.
 const DEFAULTS: &[(&str, &str, &str)] = &[
-    ("Tab", "focus", "keyboard to the Ace or the debugger"),
+    ("Tab", "focus", "keyboard: Ace or debugger"),
     ("Ctrl-C", "pause", "pause, or cancel long work"),
     ("c", "toggle", "run or pause"),
     ("f", "frame", "step one frame"),
@@ -17,7 +17,7 @@ const DEFAULTS: &[(&str, &str, &str)] = &[
     ("n", "next", "step over a word"),
     ("o", "finish", "step out of a word"),
     ("i", "stepi", "step one Z80 instruction"),
-    ("C", "back continue", "back to the previous breakpoint hit"),
+    ("C", "back continue", "back to the previous hit"),
     ("F", "back frame", "back one frame"),
     ("S", "back step", "back into a word"),
     ("N", "back next", "back over a word"),
@@ -27,7 +27,7 @@ const DEFAULTS: &[(&str, &str, &str)] = &[
     ("e", "edit", "edit the source"),
     ("r", "rerun", "save, reset and reload"),
     ("R", "rerun replay", "the same, then replay the keys"),
-    ("m", "mark", "restart lowest separation and profile"),
+    ("m", "mark", "restart lowest and profile"),
     ("+", "speed faster", "faster"),
     ("-", "speed slower", "slower"),
     ("=", "speed 1", "true speed"),

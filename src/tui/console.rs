@@ -1,9 +1,12 @@
 //! The console: a log of replies, and an input line with history and completion.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use tui_textarea::{CursorMove, TextArea};
+
+use super::panes::wrap;
 
 const KEPT_LINES: usize = 5000;
 const SCROLL_STEP: usize = 10;
@@ -35,8 +38,8 @@ pub struct Console {
     log: VecDeque<(Tone, String)>,
     /// How many of the newest lines the user has yet to dismiss.
     fresh: usize,
-    /// Screen rows scrolled back from the end.
-    pub scroll: usize,
+    /// Screen rows scrolled back from the end. Drawing finds out how far that can go.
+    pub scroll: Cell<usize>,
     history: Vec<String>,
     /// While going through the history: where, and what had been typed.
     recalled: Option<(usize, String)>,
@@ -48,21 +51,46 @@ impl Console {
         for line in text.lines() {
             self.log.push_back((tone, line.replace('\t', "    ")));
             self.fresh += 1;
+            self.scroll.set(0);
         }
         self.log.drain(..self.log.len().saturating_sub(KEPT_LINES));
-        self.scroll = 0;
     }
 
     pub fn dismiss(&mut self) {
-        (self.fresh, self.scroll) = (0, 0);
+        self.fresh = 0;
+        self.scroll.set(0);
+    }
+
+    /// Keeps the first new notice on show, with what follows it.
+    pub fn dismiss_all_but_notices(&mut self) {
+        let mut fresh = self.log.iter().rev().take(self.fresh);
+        self.fresh =
+            fresh.rposition(|(tone, _)| *tone == Tone::Notice).map_or(0, |index| index + 1);
     }
 
     pub fn newest_first(&self) -> impl Iterator<Item = &(Tone, String)> {
         self.log.iter().rev()
     }
 
-    pub fn fresh(&self) -> impl Iterator<Item = &(Tone, String)> {
-        self.newest_first().take(self.fresh)
+    /// The rows that it needs to show all that is new, or many while it is scrolled or offers a choice.
+    pub fn fresh_rows(&self, width: usize) -> usize {
+        match &self.completing {
+            Some(it) => it.candidates.len().div_ceil(3).min(SCROLL_STEP),
+            None if self.scroll.get() > 0 => KEPT_LINES,
+            None => {
+                self.newest_first().take(self.fresh).map(|(_, text)| wrap(text, width).len()).sum()
+            }
+        }
+    }
+
+    /// Says whether the key was one that scrolls.
+    pub fn scroll_key(&mut self, code: KeyCode) -> bool {
+        match code {
+            KeyCode::PageUp => self.scroll.update(|rows| rows + SCROLL_STEP),
+            KeyCode::PageDown => self.scroll.update(|rows| rows.saturating_sub(SCROLL_STEP)),
+            _ => return false,
+        }
+        true
     }
 
     pub fn line(&self) -> &str {
@@ -93,8 +121,7 @@ impl Console {
             },
             (KeyCode::Up, _) | (KeyCode::Char('p'), true) => self.recall(-1),
             (KeyCode::Down, _) | (KeyCode::Char('n'), true) => self.recall(1),
-            (KeyCode::PageUp, _) => self.scroll += SCROLL_STEP,
-            (KeyCode::PageDown, _) => self.scroll = self.scroll.saturating_sub(SCROLL_STEP),
+            (code, _) if self.scroll_key(code) => {}
             (KeyCode::Char('u'), true) => drop(self.input.delete_line_by_head()),
             (KeyCode::Char('m'), true) => {}
             _ => drop(self.input.input(key)),

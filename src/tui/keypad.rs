@@ -88,8 +88,13 @@ pub struct Keypad {
 }
 
 pub fn ace_keys(key: KeyEvent) -> Option<Keys> {
-    if key.modifiers.intersects(KeyModifiers::CONTROL | KeyModifiers::ALT | KeyModifiers::SUPER) {
-        return None;
+    match (key.modifiers - KeyModifiers::SHIFT, key.code) {
+        (KeyModifiers::NONE, _) => {}
+        (KeyModifiers::CONTROL, KeyCode::Char('u')) => return Some(Keys::DELETE_LINE),
+        (KeyModifiers::CONTROL, KeyCode::Char('g')) => return Some(Keys::GRAPHICS),
+        (KeyModifiers::CONTROL, KeyCode::Char('v')) => return Some(Keys::INVERSE),
+        (KeyModifiers::CONTROL, KeyCode::Char('k')) => return Some(Keys::CAPS_LOCK),
+        _ => return None,
     }
     Some(match key.code {
         KeyCode::Char(character) => Keys::for_char(character)?,

@@ -11,7 +11,7 @@ pub const SIDE: u16 = 48;
 const DASHBOARD: u16 = 52;
 const PAGE_BESIDE_DASHBOARD: u16 = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pane {
     Registers,
     Code,
@@ -41,11 +41,12 @@ struct Row {
     most: u16,
     /// Its share of spare height.
     weight: u16,
-    is_optional: bool,
+    /// An optional row appears once this much height would still be spare.
+    optional: Option<u16>,
 }
 
 const fn row(panes: &'static [(Pane, u16)], least: u16, most: u16) -> Row {
-    Row { panes, least, most, weight: 1, is_optional: false }
+    Row { panes, least, most, weight: 1, optional: None }
 }
 
 const fn main(panes: &'static [(Pane, u16)], least: u16) -> Row {
@@ -53,7 +54,7 @@ const fn main(panes: &'static [(Pane, u16)], least: u16) -> Row {
 }
 
 const fn extra(row: Row) -> Row {
-    Row { is_optional: true, ..row }
+    Row { optional: Some(0), ..row }
 }
 
 pub struct Page {
@@ -74,23 +75,23 @@ pub const PAGES: [Page; 10] = [
         name: "Main",
         active: Source,
         rows: &[
-            row(&[(Registers, 46), (Code, 36)], 3, 5),
-            main(&[(Source, 0)], 4),
+            row(&[(Registers, 47), (Code, 30)], 3, 4),
+            Row { weight: 8, ..main(&[(Source, 0)], 4) },
             VALUES,
             GAUGE,
             row(&[(Breakpoints, 0)], 2, 3),
-            extra(row(&[(Code, 30), (Memory, 41)], 18, 18)),
+            Row { optional: Some(14), ..row(&[(Code, 30), (Memory, 41)], 6, 16) },
         ],
     },
     Page { name: "Source", active: Source, rows: &[main(&[(Source, 0)], 12), VALUES] },
     Page {
         name: "Z80",
         active: Memory,
-        rows: &[row(&[(Registers, 0)], 5, 5), main(&[(Code, 0)], 5), main(&[(Memory, 0)], 6)],
+        rows: &[row(&[(Registers, 0)], 4, 4), main(&[(Code, 0)], 5), main(&[(Memory, 0)], 6)],
     },
     Page {
         name: "Stacks",
-        active: ReturnStack,
+        active: Chart,
         rows: &[
             main(&[(Stack, 17), (ReturnStack, 29)], 6),
             row(&[(Gauge, 0)], 5, 5),
@@ -104,7 +105,7 @@ pub const PAGES: [Page; 10] = [
     Page {
         name: "Media",
         active: Glyphs,
-        rows: &[row(&[(Tape, 0)], 5, 12), main(&[(Glyphs, 0)], 9)],
+        rows: &[row(&[(Tape, 0)], 6, 12), main(&[(Glyphs, 0)], 9)],
     },
     Page {
         name: "Breaks",
@@ -114,7 +115,7 @@ pub const PAGES: [Page; 10] = [
 ];
 
 const DASHBOARD_ROWS: [Row; 5] = [
-    row(&[(Registers, 0)], 3, 5),
+    row(&[(Registers, 0)], 3, 4),
     Row { most: 12, ..VALUES },
     row(&[(Gauge, 0)], 3, 5),
     row(&[(Breakpoints, 0)], 2, 6),
@@ -195,11 +196,13 @@ impl Plan {
             chosen.extend((!panes.is_empty()).then_some((row, panes)));
         }
         // Optional rows give way first, then whatever is nearest to the console.
-        while chosen.iter().map(|(row, _)| row.least).sum::<u16>() > area.height {
-            let optional = chosen.iter().rposition(|(row, _)| row.is_optional);
+        while chosen.iter().map(|(row, _)| row.least + row.optional.unwrap_or(0)).sum::<u16>()
+            > area.height
+        {
+            let optional = chosen.iter().rposition(|(row, _)| row.optional.is_some());
             let victim = optional.unwrap_or(chosen.len().saturating_sub(2));
             match &mut chosen[victim].0 {
-                row if !row.is_optional && row.weight > 1 && row.least > 4 => row.least -= 1,
+                row if row.optional.is_none() && row.weight > 1 && row.least > 4 => row.least -= 1,
                 _ => drop(chosen.remove(victim)),
             }
         }

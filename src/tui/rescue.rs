@@ -81,11 +81,12 @@ impl Rescue {
     pub(super) fn save(
         &self,
         drafts: &[Draft],
-        save_session: impl FnOnce(&Path) -> Result<(), String>,
+        session: impl FnOnce() -> io::Result<Vec<u8>>,
     ) -> String {
-        let saved = self.make_folder().map_err(|error| error.to_string()).and_then(|folder| {
-            let text = write_drafts(&folder, drafts).map_err(|error| error.to_string());
-            let session = save_session(&folder.join(SESSION));
+        let saved = self.make_folder().and_then(|folder| {
+            let text = write_drafts(&folder, drafts);
+            let session =
+                session().and_then(|bytes| file::write_atomically(&folder.join(SESSION), &bytes));
             // Only an empty folder can be removed, and one that holds anything is worth a mention.
             if fs::remove_dir(&folder).is_err() {
                 let _ = fs::write(folder.join(UNMENTIONED), "");
@@ -152,7 +153,7 @@ mod tests {
     use super::*;
 
     fn save(rescue: &Rescue, session: &str, drafts: &[Draft]) -> String {
-        rescue.save(drafts, |path| fs::write(path, session).map_err(|error| error.to_string()))
+        rescue.save(drafts, || Ok(session.into()))
     }
 
     #[test]
@@ -183,7 +184,7 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         let mut rescue = Rescue::in_folder(root.path().into());
         save(&rescue, "whole", &[]);
-        assert!(rescue.save(&[], |_| Err("disk full".into())).ends_with(": disk full"));
+        assert!(rescue.save(&[], || Err(io::Error::other("disk full"))).ends_with(": disk full"));
         assert_eq!(fs::read_to_string(rescue.resume().unwrap()).unwrap(), "whole");
     }
 }

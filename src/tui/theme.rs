@@ -6,6 +6,7 @@ use std::path::Path;
 use ratatui::style::{Color, Modifier, Style};
 use serde::Deserialize;
 
+use super::picture::Ink;
 use super::terminal::{Abilities, Colours, Repertoire};
 
 pub const BUILT_IN: [(&str, &str); 5] = [
@@ -55,6 +56,7 @@ roles!(
     title,
     accent,
     selection,
+    caret,
     changed,
     good,
     warning,
@@ -65,6 +67,7 @@ roles!(
     number,
     string,
     comment,
+    unrun,
     dictionary,
     data_stack,
     return_stack
@@ -79,6 +82,11 @@ impl Theme {
         }
         theme.is_ascii |= abilities.repertoire == Repertoire::Ascii;
         Ok(theme)
+    }
+
+    pub fn ink(&self) -> Ink {
+        let Style { fg, bg, .. } = self.text.patch(self.screen);
+        Ink { lit: fg.unwrap_or_default(), unlit: bg.unwrap_or_default(), ascii: self.is_ascii }
     }
 
     fn read(name: &str, colours: Colours) -> Result<Theme, String> {

@@ -1,0 +1,191 @@
+//! The event loop.
+
+mod busy;
+mod commands;
+mod editing;
+mod input;
+mod player;
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use busy::Until;
+use editing::FileWatch;
+use player::Player;
+
+use super::console::Tone;
+use super::rescue::Draft;
+use super::screen::{Focus, Screen};
+use super::terminal::{Abilities, Event, Tty};
+use super::{Launch, Rescue};
+use crate::command::{Interpreter, Moved, Severity, examples};
+use crate::debugger::Stop;
+
+/// While the Ace runs, its picture follows every frame and the panes follow this.
+const PANE_REFRESH: Duration = Duration::from_millis(400);
+/// Long enough for a key to have reached the program's variables.
+const KEY_REFRESH: Duration = Duration::from_millis(100);
+
+/// A long profile is worked out a slice at a time, between keys.
+const PROFILE_SLICE: Duration = Duration::from_millis(30);
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Exit {
+    Quit,
+    Signal(i32),
+    /// The command line named something that cannot be used.
+    BadInput(String),
+}
+
+pub struct App {
+    pub interpreter: Interpreter,
+    pub screen: Screen,
+    player: Player,
+    file_watch: Option<FileWatch>,
+    /// What arrived during long work.
+    postponed: VecDeque<Event>,
+    /// When the panes are next drawn. Never, while paused.
+    refresh: Option<Instant>,
+    last_played: Option<Instant>,
+    exit: Option<Exit>,
+}
+
+impl App {
+    pub fn new(
+        interpreter: Interpreter,
+        launch: &Launch,
+        abilities: Abilities,
+    ) -> Result<App, String> {
+        Ok(App {
+            interpreter,
+            screen: Screen::new(launch, abilities)?,
+            player: Player::default(),
+            file_watch: None,
+            postponed: VecDeque::new(),
+            refresh: None,
+            last_played: None,
+            exit: None,
+        })
+    }
+
+    pub fn run(&mut self, tty: &mut dyn Tty, launch: &Launch) -> Exit {
+        self.start(tty, launch);
+        loop {
+            if let Some(exit) = self.exit.take() {
+                return exit;
+            }
+            self.turn(tty);
+        }
+    }
+
+    pub fn start(&mut self, tty: &mut dyn Tty, launch: &Launch) {
+        self.screen.is_running = true;
+        self.draw(tty);
+        // This sends the first frame, ahead of any loading.
+        self.postponed.extend(tty.wait(&self.screen.buffer, Some(tty.now())));
+        let failure = (1..).zip(&launch.startup).find_map(|(count, line)| {
+            // Only the last may leave the running to us, as the others have lines waiting on them.
+            self.interpreter.settings.live = count == launch.startup.len();
+            self.try_command(line, tty).err()
+        });
+        self.interpreter.settings.live = true;
+        match failure {
+            Some(failure) if failure.severity == Severity::BadInput && failure.place.is_none() => {
+                self.exit.get_or_insert(Exit::BadInput(failure.message));
+                return;
+            }
+            Some(failure) => self.report(failure),
+            None if launch.startup.is_empty() => self.screen.console.say(Tone::Reply, &welcome()),
+            None => {}
+        }
+        for notice in launch.rescue.notices() {
+            self.screen.console.say(Tone::Notice, &notice);
+        }
+        self.restore_drafts(launch.rescue.drafts());
+        self.draw(tty);
+    }
+
+    /// Waits for one event or for the next thing that is due, and deals with it.
+    pub fn turn(&mut self, tty: &mut dyn Tty) {
+        let tick = self.screen.is_running.then(|| self.player.next_tick(tty.now()));
+        let due = [tick, self.refresh, self.file_watch.as_ref().map(|it| it.next_look)];
+        let waited = || tty.wait(&self.screen.buffer, due.into_iter().flatten().min());
+        if let Some(event) = self.postponed.pop_front().or_else(waited) {
+            self.handle(event, tty);
+        }
+        if self.screen.is_running {
+            self.advance(tty);
+        }
+        self.look_at_files(tty);
+        if self.refresh.is_some_and(|due| due <= tty.now()) {
+            self.draw(tty);
+        } else if self.screen.draw_picture(self.interpreter.session.world()) {
+            tty.picture_changed();
+        }
+    }
+
+    fn advance(&mut self, tty: &mut dyn Tty) {
+        let outcome = self.player.advance(&mut self.interpreter.session, self.screen.speed, tty);
+        match self.interpreter.keep_saved_files() {
+            Ok(news) => self.screen.console.say(Tone::Notice, &news.unwrap_or_default()),
+            Err(failure) => self.report(failure),
+        }
+        let Some(outcome) = outcome else { return };
+        if let Some(fault) = outcome.fault.clone().filter(|it| it.is_failure()) {
+            self.report(fault.into());
+        }
+        if outcome.stop != Stop::Arrived {
+            self.pause(Moved::new(&self.interpreter.session, &outcome).reason);
+        }
+        self.refresh_within(Duration::ZERO, tty);
+    }
+
+    fn pause(&mut self, reason: String) {
+        (self.screen.is_running, self.screen.reason) = (false, reason);
+        self.player.pause();
+        self.screen.panes.follow();
+        if matches!(self.screen.focus, Focus::Ace) {
+            self.screen.focus = Focus::Debugger;
+        }
+    }
+
+    fn resume(&mut self) {
+        self.screen.is_running = true;
+        self.screen.panes.follow();
+    }
+
+    fn refresh_within(&mut self, time: Duration, tty: &dyn Tty) {
+        let due = tty.now() + time;
+        self.refresh = Some(self.refresh.map_or(due, |earlier| earlier.min(due)));
+    }
+
+    fn draw(&mut self, tty: &mut dyn Tty) {
+        let Interpreter { session, profile, .. } = &mut self.interpreter;
+        let mut slice = Until(tty.now() + PROFILE_SLICE, tty);
+        let is_behind =
+            self.screen.shows_profile() && profile.catch_up(session, &mut slice).is_break();
+        self.screen.draw(&self.interpreter, tty.size());
+        tty.picture_changed();
+        let wait = if is_behind {
+            Some(PROFILE_SLICE / 4)
+        } else {
+            self.screen.is_running.then_some(PANE_REFRESH)
+        };
+        self.refresh = wait.map(|wait| tty.now() + wait);
+    }
+
+    pub fn rescue(&self, rescue: &Rescue) -> String {
+        let drafts = self.screen.editor.unsaved().map(|document| Draft {
+            path: document.path.clone(),
+            bytes: document.to_bytes(),
+            is_outdated: document.has_changed_outside(),
+        });
+        rescue.save(&drafts.collect::<Vec<_>>(), || self.interpreter.session_bytes())
+    }
+}
+
+fn welcome() -> String {
+    let names = examples::all().into_iter().map(|it| it.name).filter(|name| !name.contains('/'));
+    let lines: String = names.map(|name| format!("\n  :example {name}")).collect();
+    format!("This is the FORTH prompt; try  2 3 + .\nTo open an example, press Tab and type{lines}")
+}

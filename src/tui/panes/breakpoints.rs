@@ -1,0 +1,37 @@
+//! Breakpoints with their hit counts.
+
+use crossterm::event::KeyCode;
+use ratatui::text::Line;
+
+use super::{Scene, Sheet, plain, styled};
+use crate::debugger::Breakpoint;
+
+pub fn draw(scene: Scene, sheet: &mut Sheet) {
+    let (theme, all) = (scene.theme, scene.session.breakpoints());
+    sheet.title = styled("Breakpoints", theme.title).into();
+    let entry = |it: &Breakpoint| {
+        let hits = scene.session.hit_count(it);
+        let id = styled(format!("{} ", it.id), theme.error);
+        Line::from(vec![id, plain(it.to_string()), scene.faint(format!(" hits {hits}  "))])
+    };
+    if all.is_empty() {
+        sheet.say(":break WORD", scene.theme.faint);
+    } else if sheet.is_active || all.len() <= sheet.height {
+        if let Some(chosen) = sheet.list(theme, (all, 0), entry) {
+            sheet.offer(KeyCode::Char('d'), "delete", format!("delete {}", chosen.id));
+        }
+    } else {
+        for (index, entry) in all.iter().map(entry).enumerate() {
+            let is_full = sheet.lines.len() == sheet.height;
+            match sheet.lines.last_mut().filter(|it| it.width() + entry.width() <= sheet.width + 2)
+            {
+                Some(line) => line.spans.extend(entry),
+                None if is_full => {
+                    sheet.note = scene.faint(format!("+{} on page 0", all.len() - index)).into();
+                    break;
+                }
+                None => sheet.lines.push(entry),
+            }
+        }
+    }
+}
