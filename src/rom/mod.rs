@@ -5,5 +5,7 @@
 mod assembler;
 pub mod builtin;
 mod file;
+#[cfg(test)]
+mod tests;
 
 pub use file::{Rom, sha256};

@@ -1,49 +1,33 @@
 //! The built-in ROM against the stock ROM, which is run as a black box.
 
-#![cfg(test)]
-
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
-use acescope::forth::sysvar;
-use acescope::machine::{Deck, Firmware, Ram};
-use acescope::media::tape::Tape;
-use acescope::rom::builtin;
-use acescope::z80::Addr;
+use crate::forth::sysvar;
+use crate::machine::{Deck, Firmware, Ram};
+use crate::media::tape::Tape;
+use crate::rom::builtin;
+use crate::z80::Addr;
 
-#[path = "../cli/rom_behaviour.rs"]
-mod behaviour;
-#[path = "../cli/rom_bench.rs"]
-mod bench;
-#[path = "../cli/rom_entry_points.rs"]
-mod entry_points;
-#[path = "roms_pace.rs"]
 mod pace;
-#[path = "roms_scripts.rs"]
 mod scripts;
 
-use bench::Bench;
+use super::{BUILTIN, Bench, Rom};
 use scripts::{Generator, Script};
 
 /// `ACESCOPE_SEEDS` asks for another number.
 const SEEDS_PER_KIND: u64 = 300;
 
-/// The stock ROM, then ours.
-static ROMS: LazyLock<[Arc<Firmware>; 2]> = LazyLock::new(|| {
+pub static STOCK: LazyLock<Rom> = LazyLock::new(|| {
     let path = std::env::var("ACESCOPE_ROM").expect("ACESCOPE_ROM must name the stock ROM");
     let stock = std::fs::read(&path).expect("ACESCOPE_ROM cannot be read");
     let stock = stock.try_into().expect("the stock ROM has 8,192 bytes");
     assert_ne!(&stock, builtin::IMAGE, "{path} is the built-in ROM");
-    [stock, *builtin::IMAGE].map(|image| Arc::new(Firmware::new(image)))
+    Firmware::new(stock).into()
 });
 
-/// The stock ROM, for the tests that are borrowed from the built-in one.
-fn switch_on(ram: Ram) -> Bench {
-    Bench::new(&ROMS[0], ram, false)
-}
-
 fn both(ram: Ram, wait_states: bool) -> [Bench; 2] {
-    [0, 1].map(|which| Bench::new(&ROMS[which], ram, wait_states))
+    [&STOCK, &BUILTIN].map(|rom| Bench::new(rom, ram, wait_states))
 }
 
 /// What a program or its user can see.
@@ -123,6 +107,7 @@ fn agree_on(generator: Generator) {
 macro_rules! agree_on_random {
     ($($generator:ident),*) => {$(
         #[test]
+        #[ignore = "needs the stock ROM"]
         fn $generator() {
             agree_on(scripts::$generator);
         }
@@ -138,6 +123,7 @@ fn play(bench: &mut Bench, tape: &Tape, line: &str) {
 }
 
 #[test]
+#[ignore = "needs the stock ROM"]
 fn tapes_are_the_same_and_load_the_same() {
     for seed in 0..20 {
         let mut program = Script::generate(scripts::redefinitions, seed);

@@ -1,8 +1,8 @@
 //! Programs must keep their pace and their stack needs. `--nocapture` shows the figures.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use acescope::machine::Ram;
+use crate::machine::Ram;
 
 use super::both;
 
@@ -10,7 +10,8 @@ const TIME_TOLERANCE: f64 = 0.10;
 const ROOM_TOLERANCE: i32 = 8;
 
 fn shared(file: &str) -> String {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(file);
+    let beside = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
+    let path = std::env::var_os("ACESCOPE_SHARED").map_or(beside, PathBuf::from).join(file);
     std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
 }
 
@@ -40,6 +41,7 @@ fn then(script: &[String], more: &[&str]) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "needs the stock ROM"]
 fn published_programs() {
     let deadline = published(
         "turn-deadline",
@@ -60,6 +62,7 @@ fn published_programs() {
 }
 
 #[test]
+#[ignore = "needs the stock ROM"]
 fn conformance_programs() {
     let mut kept = Vec::new();
     for line in shared("conformance/cases.jsonl").lines() {

@@ -1,11 +1,10 @@
-//! The addresses that machine code, snapshots and debuggers rely on. The stock suite runs these
-//! on the stock ROM too.
+//! The addresses that machine code, snapshots and debuggers rely on.
 
-use acescope::forth::sysvar;
-use acescope::machine::{Keys, Ram};
-use acescope::z80::{Addr, Registers};
+use crate::forth::sysvar;
+use crate::machine::Keys;
+use crate::z80::{Addr, Registers};
 
-use super::{Bench, switch_on};
+use super::{Bench, Rom, on_both_roms, switch_on};
 
 const SCRATCH: u16 = 0x3E00;
 
@@ -23,9 +22,8 @@ fn call(ace: &mut Bench, routine: u16, prepare: impl Fn(&mut Registers)) -> (Reg
     (std::mem::replace(&mut ace.machine.registers, interrupted), (ace.machine.now() - began).0)
 }
 
-#[test]
-fn stack_routines() {
-    let mut ace = switch_on(Ram::K3);
+fn stack_routines(rom: &Rom) {
+    let mut ace = switch_on(rom);
     ace.obey("7 8 9");
     let (r, _) = call(&mut ace, 0x0010, |_| ());
     assert_eq!((r.af, r.bc, r.de, Addr(r.hl)), (0x4100, 0xB0C0, 0xD0E0, ace.forth().spare()));
@@ -39,9 +37,8 @@ fn stack_routines() {
     assert_eq!(ace.forth().stack(), [7, 8, 7]);
 }
 
-#[test]
-fn screen_routines() {
-    let mut ace = switch_on(Ram::K3);
+fn screen_routines(rom: &Rom) {
+    let mut ace = switch_on(rom);
     ace.machine.memory_mut().store_all(Addr(SCRATCH), b"\x02\0hi");
     let (r, _) = call(&mut ace, 0x0008, |_| ());
     assert_eq!((r.bc, r.de, r.hl), (0xB0C0, 0xD0E0, 0x1234));
@@ -60,9 +57,8 @@ fn screen_routines() {
     assert_eq!(ace.rows().len(), 1);
 }
 
-#[test]
-fn key_scan_knows_every_key() {
-    let mut ace = switch_on(Ram::K3);
+fn key_scan_knows_every_key(rom: &Rom) {
+    let mut ace = switch_on(rom);
     let mut scan = |keys| {
         ace.machine.set_keys(keys);
         call(&mut ace, 0x0336, |_| ()).0.af.to_be_bytes()[0]
@@ -74,9 +70,8 @@ fn key_scan_knows_every_key() {
     assert_eq!(chords.map(|chord| scan(chord.parse().unwrap())), [0, 0, 0, b'+', b'Q', b'3', 7]);
 }
 
-#[test]
-fn timed_routines() {
-    let mut ace = switch_on(Ram::K3);
+fn timed_routines(rom: &Rom) {
+    let mut ace = switch_on(rom);
     assert_eq!(call(&mut ace, 0x0BC9, |r| r.hl = 0x0305).1, 13 * (5 + 512) + 31);
     assert_eq!(call(&mut ace, 0x0BC9, |r| r.hl = 0x0100).1, 13 * 256 + 31);
     let (r, time) = call(&mut ace, 0x0038, |_| ());
@@ -84,17 +79,15 @@ fn timed_routines() {
     assert!(time.abs_diff(1829) < 30, "the interrupt took {time} T");
 }
 
-#[test]
-fn machine_code_can_run_a_thread_and_carry_on() {
-    let mut ace = switch_on(Ram::K3);
+fn machine_code_can_run_a_thread_and_carry_on(rom: &Rom) {
+    let mut ace = switch_on(rom);
     // call 04B9; the cells (0), 1+ and 1A0E; then rst 18, inc de, rst 10, jp (iy).
     ace.obey("16 BASE C! CREATE M CD C, 4B9 , 688 , E09 , 1A0E , 13DF , D7 C, E9FD , M CALL");
     assert_eq!(ace.forth().stack(), [2]);
 }
 
-#[test]
-fn the_font_is_packed_where_programs_look_for_it() {
-    let ace = switch_on(Ram::K3);
+fn the_font_is_packed_where_programs_look_for_it(rom: &Rom) {
+    let ace = switch_on(rom);
     let memory = ace.machine.memory();
     let mut stored = memory.span(Addr(0x1D7B), 641);
     for code in 0x20..0x80 {
@@ -111,12 +104,11 @@ fn the_font_is_packed_where_programs_look_for_it() {
 }
 
 /// These are the states that a snapshot made on another ROM can be resumed from.
-#[test]
-fn waiting_for_a_line_leaves_the_documented_return_stack() {
+fn waiting_for_a_line_leaves_the_documented_return_stack(rom: &Rom) {
     let states: [(&str, &[u16]); 3] =
         [("", &[0x04F7]), ("oops", &[0x0532, 0x04F9]), ("QUERY", &[0x0514, 0x04F9])];
     for (line, expected) in states {
-        let mut ace = switch_on(Ram::K3);
+        let mut ace = switch_on(rom);
         ace.obey(line);
         let Registers { pc, hl, sp, ix, iy, .. } = ace.machine.registers;
         let cells = (sp..0x4000).step_by(2).map(|at| ace.machine.memory().cell(Addr(at)));
@@ -125,9 +117,8 @@ fn waiting_for_a_line_leaves_the_documented_return_stack() {
     }
 }
 
-#[test]
-fn an_error_passes_abort_with_both_stacks_intact() {
-    let mut ace = switch_on(Ram::K3);
+fn an_error_passes_abort_with_both_stacks_intact(rom: &Rom) {
+    let mut ace = switch_on(rom);
     ace.obey_all(&[": T 5 0 PICK ;", "%keys T", "%hold ENTER"]);
     ace.run_to(Addr(0x00AD));
     let memory = ace.machine.memory();
@@ -135,3 +126,14 @@ fn an_error_passes_abort_with_both_stacks_intact() {
     let callers = [0x3FFA, 0x3FFC, 0x3FFE].map(|at| memory.cell(Addr(at)));
     assert_eq!(callers, [(ace.forth().here() - 2).0, 0x0514, 0x04F9]);
 }
+
+on_both_roms!(
+    stack_routines,
+    screen_routines,
+    key_scan_knows_every_key,
+    timed_routines,
+    machine_code_can_run_a_thread_and_carry_on,
+    the_font_is_packed_where_programs_look_for_it,
+    waiting_for_a_line_leaves_the_documented_return_stack,
+    an_error_passes_abort_with_both_stacks_intact,
+);

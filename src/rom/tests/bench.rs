@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use acescope::forth::{Forth, sysvar};
-use acescope::machine::clock::FRAME;
-use acescope::machine::{Firmware, Keys, Machine, Memory, Probes, Ram, Sentinel, Signals};
-use acescope::media::tape::{Block, Recorder};
-use acescope::z80::{Addr, TStates};
+use crate::forth::{Forth, sysvar};
+use crate::machine::clock::FRAME;
+use crate::machine::{Firmware, Keys, Machine, Memory, Probes, Ram, Sentinel, Signals};
+use crate::media::tape::{Block, Recorder};
+use crate::z80::{Addr, TStates};
 
 const PATIENCE_IN_FRAMES: u64 = 6000;
 const ENTER_PRESSED: u8 = 0x20;
@@ -33,7 +33,7 @@ impl Sentinel for NewLow {
         separation(sp, memory) < self.0
     }
 
-    fn hook_alarm(&self, _: &Memory) -> bool {
+    fn hook_alarm(&self, _: Addr, _: &Memory) -> bool {
         false
     }
 }
