@@ -32,8 +32,9 @@ fn build() -> Result<(), Box<dyn Error>> {
     let mut rom = assembler::assemble(&read_sources(Path::new(SOURCE))?)?;
     rom.labels.sort_by_key(|(_, address)| *address);
 
-    let mut symbols = format!("const UNUSED_BYTES: usize = {};\n", rom.free_bytes);
-    symbols += "const LABELS: &[(Addr, &str)] = &[\n";
+    println!("cargo::rustc-env=ROM_FREE_BYTES={}", rom.free_bytes);
+
+    let mut symbols = String::from("const LABELS: &[(Addr, &str)] = &[\n");
     for (name, address) in &rom.labels {
         writeln!(symbols, "    (Addr({address:#06X}), {name:?}),")?;
     }

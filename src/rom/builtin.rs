@@ -9,17 +9,10 @@ include!(concat!(env!("OUT_DIR"), "/builtin_symbols.rs"));
 
 pub const IMAGE: &[u8; 8192] = include_bytes!(concat!(env!("OUT_DIR"), "/builtin.rom"));
 
-/// How many bytes of the image hold nothing.
-pub const FREE_BYTES: usize = UNUSED_BYTES;
-
 /// The label at exactly this address: the first in the source, if there are several.
 pub fn label(at: Addr) -> Option<&'static str> {
     let (address, name) = LABELS.get(LABELS.partition_point(|(address, _)| *address < at))?;
     (*address == at).then_some(name)
-}
-
-pub fn address_of(name: &str) -> Option<Addr> {
-    LABELS.iter().find(|(_, label)| *label == name).map(|(address, _)| *address)
 }
 
 /// The last label at or below an address in the ROM, and how far below it is.
@@ -34,12 +27,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn labels_are_found_by_address_and_by_name() {
+    fn labels_are_found_by_address() {
         assert_eq!(label(Addr(0x04BF)), Some("word_entry"));
         assert_eq!(label(Addr(0x04C0)), None);
-        assert_eq!(address_of("[DUP]"), Some(Addr(0x086B)));
-        assert_eq!(address_of("nothing"), None);
+        assert_eq!(label(Addr(0x086B)), Some("[DUP]"));
         assert_eq!(nearest_label(Addr(0x04C1)), Some(("word_entry", 2)));
         assert_eq!(nearest_label(Addr(0x2000)), None);
+    }
+
+    #[test]
+    fn the_manual_gives_the_free_bytes() {
+        let figure = format!("leaves {} bytes free", env!("ROM_FREE_BYTES"));
+        assert!(include_str!("../../docs/rom.md").contains(&figure), "the ROM {figure}");
     }
 }
