@@ -2,8 +2,10 @@
 
 use super::inspect::Screen;
 use super::reply::joined;
-use super::{Call, Command, Completes, Failure, Reply, Result, Severity, Topic};
+use super::{Args, Call, Command, Completes, Failure, Reply, Result, Severity, Topic};
 use crate::debugger::Expr;
+use crate::forth::{Kind, Word};
+use crate::z80::Addr;
 
 pub const TOPIC: Topic = Topic {
     title: "Checking",
@@ -11,8 +13,8 @@ pub const TOPIC: Topic = Topic {
         Command {
             name: "expect",
             aliases: &[],
-            usage: "EXPR|screen TEXT|stack N...",
-            help: "Fail unless the expression is true, a row of the screen contains TEXT, or that is the whole data stack, bottom first",
+            usage: "EXPR|screen TEXT|stack N...|dictionary unchanged",
+            help: "Fail unless the expression is true, a row of the screen contains TEXT, that is the whole data stack (bottom first), or only variables' values have changed in the dictionary since `mark`",
             completes: Completes::Names,
             run: expect,
         },
@@ -39,10 +41,22 @@ fn expect(call: &mut Call) -> Result {
         screen(call)?
     } else if call.args.flag("stack") {
         stack(call)?
+    } else if takes_phrase(&mut call.args, ["dictionary", "unchanged"]) {
+        dictionary(call)?
     } else {
         truth(call)?
     };
     complaint.map_or(Ok(Reply::Done {}), |it| Err(Failure::failed(it)))
+}
+
+/// Takes all of the words or none, so that the first alone can still be a FORTH name.
+fn takes_phrase(args: &mut Args, phrase: [&str; 2]) -> bool {
+    let mut rest = *args;
+    let is_there = phrase.iter().all(|word| rest.flag(word));
+    if is_there {
+        *args = rest;
+    }
+    is_there
 }
 
 fn screen(call: &mut Call) -> Result<Option<String>> {
@@ -86,6 +100,27 @@ fn stack(call: &mut Call) -> Result<Option<String>> {
         if forth.depth() < 0 { "an underflow".to_owned() } else { in_words(&forth.stack()) };
     Ok((found != in_words(&expected))
         .then(|| format!("expected the stack {}, found {found}", in_words(&expected))))
+}
+
+fn dictionary(call: &mut Call) -> Result<Option<String>> {
+    call.args.end()?;
+    let session = &call.interpreter.session;
+    let (now, marked) = (session.world(), session.replay(session.world().gauge().since).world);
+    let expected = "expected the dictionary unchanged since `mark`";
+    let (old_end, end) = (marked.forth().here().0, now.forth().here().0);
+    if old_end != end {
+        return Ok(Some(format!("{expected}, found HERE moved from {old_end} to {end}")));
+    }
+    let changed_byte = |word: &Word| {
+        let fixed_end = if word.kind == Kind::Variable { word.pf() } else { word.end };
+        (word.start.0..fixed_end.0).find_map(|at| {
+            let [old, new] = [&marked, now].map(|it| it.machine().memory().byte(Addr(at)));
+            let name = &word.name;
+            (old != new)
+                .then(|| format!("{expected}, found {old} changed to {new} at {at}, in {name}"))
+        })
+    };
+    Ok(marked.forth().dictionary().user_words().iter().find_map(changed_byte))
 }
 
 fn truth(call: &mut Call) -> Result<Option<String>> {
