@@ -1,0 +1,12 @@
+\ Seconds that stay true while P holds the loop up.
+
+0 VARIABLE SECONDS
+
+: DEMO ( -- )
+  CLS  ." HOLD P TO DELAY THE POLL"
+  50 DU !  DCLOCK DINIT DSTART
+  BEGIN
+    BEGIN INKEY ASCII p - UNTIL
+    DCLOCK DBEATS SECONDS @ + SECONDS !
+    2 0 AT  SECONDS @ . ." SECONDS"
+  INKEY ASCII 0 = UNTIL ;
