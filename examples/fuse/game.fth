@@ -3,7 +3,6 @@
 
 0 VARIABLE TARGET   \ the bomb's place
 0 VARIABLE DEFUSED
-0 VARIABLE BEAT     \ when the last one began
 
 : LIGHT ( -- )
   LAY-FUSE  DCLOCK DINIT DSTART ;
@@ -50,7 +49,7 @@
 \ Reaching the bomb beats a fuse that ends in the same beat.
 : UPDATE ( -- events )
   HUNT  BOMB TARGET @ DRAW  RUN
-  COIN? IF 1 EARN THEN
+  COIN? IF 1 EARN THEN  HEED
   CAUGHT? IF DIE EXIT THEN
   HERO @ TARGET @ TOUCHING? IF DEFUSE THEN
   DSERVICE IF DIE ELSE BURN 0 THEN ;
@@ -64,19 +63,11 @@
   GS @ PLAY = IF REPAINT DCLOCK DRESUME EXIT THEN
   GS @ 3 = IF PAUSE ELSE CLEAR-FUSE .OVER THEN ;
 
-\ Waits out four ticks, reading the keys all the while.
-: LISTEN ( -- key|0 )
-  0 BEGIN
-    STEER  FKEY ?DUP IF SWAP DROP THEN
-    DCLOCK BEAT @ -  3 SWAP U<
-  UNTIL
-  DCLOCK BEAT ! ;
-
 \ SPACE is start, pause and restart: each state takes the one it knows.
 : FUSE ( -- )
   FAST GINIT .TITLE
   BEGIN LISTEN  DUP ASCII q - WHILE
-    32 = 11 *
+    DUP IF STEER THEN  32 = 11 *
     GS @ PLAY = IF UPDATE OR ELSE 1 SEED ADD THEN
     GE ! GSTEP
     GC @ IF ARRIVE THEN

@@ -8,7 +8,6 @@
 CREATE NEST 16 ALLOT
 
 CREATE LAIRS  0 0 ROOM ,  9 0 ROOM ,  4 0 ROOM ,  5 1 ROOM ,
-CREATE STEPS  1 ,  -1 ,  32 ,  -32 ,
 
 : EACH ( -- end first )
   SPIDERS @ 4 * NEST +  NEST ;
@@ -23,15 +22,22 @@ CREATE STEPS  1 ,  -1 ,  32 ,  -32 ,
   R> SWAP 0= IF NEGATE THEN ;
 
 : URGE ( place -- step )
-  8 RANDOM  DUP 3 < IF DROP 31 1 TOWARDS EXIT THEN
-  6 < IF -32 32 TOWARDS EXIT THEN
-  DROP  4 RANDOM DUP + STEPS + @ ;
+  2 RANDOM IF 31 1 ELSE -32 32 THEN TOWARDS ;
 
+: VEER ( step -- step-to-its-right )
+  DUP 1 AND IF 32 * ELSE 0< DUP + 1- THEN ;
+
+: BARRED? ( step spider -- flag )
+  >R  DUP I @ + OPEN? 0=
+  SWAP R> 2+ @ + 0=  OR ;
+
+\ Two tries at the player, then any way out.
 : THINK ( spider -- )
-  >R BEGIN
-    I @ URGE
-    DUP I 2+ @ + IF DUP I @ + OPEN? ELSE 0 THEN
-  0= WHILE DROP REPEAT
+  >R  I @ URGE
+  DUP I BARRED? IF
+    DROP  I @ URGE
+    BEGIN DUP I BARRED? WHILE VEER REPEAT
+  THEN
   R> 2+ ! ;
 
 : CRAWL ( spider -- )
@@ -40,7 +46,7 @@ CREATE STEPS  1 ,  -1 ,  32 ,  -32 ,
 
 : HUNT ( -- )
   EACH DO
-    PHASE @ IF I CRAWL ELSE I THINK THEN
+    PHASE @ IF I CRAWL ELSE I THINK THEN  HEED
   4 +LOOP
   PHASE @ 1+ 3 AND PHASE ! ;
 
