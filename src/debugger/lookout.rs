@@ -78,8 +78,8 @@ pub(super) struct Alarms {
 }
 
 impl Alarms {
-    pub fn new(gauge: &Gauge, lookout: &Lookout) -> Alarms {
-        let first_word = match lookout.words {
+    pub fn new(gauge: &Gauge, lookout: &Lookout, at_every_word: bool) -> Alarms {
+        let first_word = match if at_every_word { Words::All } else { lookout.words } {
             Words::None => u32::MAX,
             Words::InRam => USER_RAM.0.into(),
             Words::All => 0,

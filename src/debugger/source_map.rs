@@ -16,25 +16,40 @@ use crate::z80::{Addr, TStates};
 pub struct Redefinition {
     old: Range<Addr>,
     new: Range<Addr>,
+    /// Where REDEFINE's own return address is.
+    slot: Addr,
 }
 
 impl Redefinition {
     /// What REDEFINE is about to attempt, on entry to it.
-    pub(super) fn requested(forth: Forth) -> Option<Redefinition> {
+    pub(super) fn requested(forth: Forth, slot: Addr) -> Option<Redefinition> {
         let (dictionary, input) = (forth.dictionary(), charset::to_text(&forth.input_text()));
-        let old = dictionary.find(input.split(' ').next()?)?;
         let new = dictionary.user_words().last()?;
-        let is_possible = !old.is_in_rom() && old.ca < new.ca;
-        is_possible.then_some(Redefinition { old: old.start..old.end, new: new.start..new.end })
+        let is_meant = |old: &&Word| old.ca != new.ca && dictionary.is_in_context(old);
+        let old = dictionary.named(input.split(' ').next()?).rfind(is_meant)?;
+        Some(Redefinition { old: old.start..old.end, new: new.start..new.end, slot })
     }
 
-    pub(super) fn here_afterwards(&self) -> Addr {
+    /// Asked on entry to a word.
+    pub(super) fn has_returned(&self, sp: Addr) -> bool {
+        sp >= self.slot
+    }
+
+    /// If HERE is not where it should be, nothing is known of the words that may have moved.
+    pub(super) fn into_note(self, here: Addr) -> Note {
+        match here == self.here_afterwards() {
+            true => Note::Redefined(self),
+            false => Note::Here { from: self.old.start, to: here, location: None },
+        }
+    }
+
+    fn here_afterwards(&self) -> Addr {
         self.new.end - self.old.end.since(self.old.start)
     }
 
     /// Where the byte at `at` ends up, unless it is dropped.
     pub(super) fn moved(&self, at: Addr) -> Option<Addr> {
-        let Redefinition { old, new } = self;
+        let Redefinition { old, new, .. } = self;
         if at < old.start {
             Some(at)
         } else if new.contains(&at) {

@@ -1,7 +1,7 @@
 //! Telling from word entries alone which word is inside which.
 
 use super::{Event, World};
-use crate::forth::{Ca, Runtime, entry};
+use crate::forth::{Ca, Runtime, Word, entry};
 use crate::machine::{Memory, ROM_SIZE, Signals};
 use crate::z80::Addr;
 
@@ -27,6 +27,7 @@ pub struct WordEntry {
     pub ip: Addr,
     /// A RUNS> word moves its caller's IP past its operands.
     moves_ip: bool,
+    is_typed: bool,
 }
 
 impl WordEntry {
@@ -44,7 +45,10 @@ impl WordEntry {
     /// The entry to a word that has its return address at `slot`.
     pub(super) fn of(word: Ca, slot: Addr, memory: &Memory) -> WordEntry {
         let moves_ip = Addr(memory.cell(word.0)) == entry::code::RUNS;
-        WordEntry { word, slot, ip: Addr(memory.cell(slot)), moves_ip }
+        let ip = Addr(memory.cell(slot));
+        // The stock interpreter enters a nameless word of its own with the same IP.
+        let is_typed = ip == entry::TYPED_WORD_IP && Word::header_at(memory, word).is_some();
+        WordEntry { word, slot, ip, moves_ip, is_typed }
     }
 
     /// Whether the user wrote this call, rather than the ROM making it for its own purposes.
@@ -54,7 +58,7 @@ impl WordEntry {
 
     /// Whether the prompt called it.
     pub fn is_typed(self) -> bool {
-        self.ip == entry::TYPED_WORD_IP
+        self.is_typed
     }
 
     /// Whether this word returns from the thread that it is in.

@@ -181,7 +181,7 @@ impl World {
             let next_input = inputs.get(self.state.applied).map_or(TStates::NEVER, |it| it.at);
             let pause = until.min(next_input).min(self.state.typist.due);
             if self.machine.now() < pause {
-                let alarms = Alarms::new(&self.state.gauge, lookout);
+                let alarms = Alarms::new(&self.state.gauge, lookout, self.is_redefining());
                 event.signals = self.machine.run(pause, &mut lookout.probes, alarms);
                 self.take_in(&mut event, lookout);
             }
@@ -221,9 +221,7 @@ impl World {
         }
         if signals.contains(Signals::HOOK) {
             self.state.gauge.check_depth(&self.machine);
-            if self.forth().word_being_entered() == Some(entry::REDEFINE) {
-                self.state.redefining = Redefinition::requested(self.forth());
-            }
+            self.follow_redefine(event);
         }
         if signals.contains(Signals::MIC) {
             self.state.recorder.edge(now, self.machine.mic());
@@ -244,11 +242,7 @@ impl World {
         let to = self.forth().here();
         let from = std::mem::replace(&mut self.state.here, to);
         (event.dictionary_grew, event.dictionary_rewritten) = (to > from, to < from);
-        if self.is_redefining() {
-            if let Some(done) = self.state.redefining.take_if(|it| to == it.here_afterwards()) {
-                self.note(self.machine.now(), Note::Redefined(done));
-            }
-        } else if to != from {
+        if to != from && !self.is_redefining() {
             let location = self.state.typist.token_running(self.forth());
             let growing = (self.forth().newest_word().map(|word| word.ca), location.clone());
             if std::mem::replace(&mut self.state.growing, growing) != self.state.growing
@@ -256,6 +250,18 @@ impl World {
             {
                 self.note(self.machine.now(), Note::Here { from, to, location });
             }
+        }
+    }
+
+    /// HERE goes up and down while REDEFINE works, so only its end says what became of the words.
+    fn follow_redefine(&mut self, event: &mut Event) {
+        let sp = Addr(self.machine.registers.sp);
+        if let Some(over) = self.state.redefining.take_if(|it| it.has_returned(sp)) {
+            self.note(self.machine.now(), over.into_note(self.forth().here()));
+            event.dictionary_rewritten = true;
+        }
+        if self.forth().word_being_entered() == Some(entry::REDEFINE) {
+            self.state.redefining = Redefinition::requested(self.forth(), sp);
         }
     }
 

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::word::Entry;
 use super::{Ca, Dictionary, Word, entry, sysvar};
 use crate::machine::{COLUMNS, Memory, ROWS, SCREEN};
 use crate::z80::{Addr, Registers};
@@ -148,18 +147,13 @@ impl<'a> Forth<'a> {
     /// The newest word of the vocabulary that gets new words, without its thread.
     pub fn newest_word(&self) -> Option<Word> {
         let current = self.pointer(sysvar::CURRENT);
-        match Entry::read(self.memory, self.pointer(current), Ca(current - 2)) {
-            Entry::Word(word) => Some(Word { end: self.here().max(word.ca.0), ..word }),
-            _ => None,
-        }
+        let word = Word::header_at(self.memory, Ca(self.pointer(current) + 1))?;
+        Some(Word { end: self.here().max(word.ca.0), vocabulary: Ca(current - 2), ..word })
     }
 
     /// As [`Dictionary::name_of`], but with no walk for a word that has a header.
     pub fn name_of(&self, ca: Ca) -> String {
-        let header_of = |ca: Ca| match Entry::read(self.memory, ca.0 - 1, ca) {
-            Entry::Word(word) => Some(word.name),
-            _ => None,
-        };
+        let header_of = |ca: Ca| Word::header_at(self.memory, ca).map(|word| word.name);
         let compiler = || {
             // A RUNS> part leads back to the first letter of its COMPILER word's name.
             let name = ca.0 - 1 + self.memory.cell(ca.0 - 2);

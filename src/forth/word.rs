@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::dictionary::FORTH;
 use super::entry::code;
 use super::{Cell, sysvar, thread};
 use crate::machine::{Memory, ROM_SIZE, charset};
@@ -141,6 +142,14 @@ impl Entry {
 }
 
 impl Word {
+    /// The word at `ca` as far as its header tells, with no walk of the dictionary.
+    pub fn header_at(memory: &Memory, ca: Ca) -> Option<Word> {
+        match Entry::read(memory, ca.0 - 1, FORTH) {
+            Entry::Word(word) => Some(word),
+            _ => None,
+        }
+    }
+
     pub fn pf(&self) -> Addr {
         self.ca.pf()
     }

@@ -5,6 +5,8 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod measure;
 mod shared;
 mod stock;
 mod support;
+mod workbench;

@@ -152,7 +152,9 @@ impl Decompiler<'_> {
     }
 
     fn operands(&mut self, cell: &Cell) {
-        self.data(cell.at + 2, cell.end());
+        let operand = if cell.operand == Operand::Counted { cell.at + 4 } else { cell.end() };
+        self.data(cell.at + 2, operand);
+        self.data(operand, cell.end());
         self.out.put("]", None);
         self.out.listing.raw_cells += 1;
     }

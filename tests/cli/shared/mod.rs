@@ -1,5 +1,8 @@
 //! Tests on the material in `../shared`. They run on the built-in ROM, or on `ACESCOPE_ROM`.
 
+mod cases;
+mod workbench;
+
 use std::path::PathBuf;
 
 use acescope::Options;
