@@ -21,12 +21,13 @@ const INTEGER_WORDS: &[Effect] = &[
 
 #[rustfmt::skip]
 const ANY_WORDS: &[&str] = &[
-    ":", ": A", ": B", ";", ";", "A", "B", "[", "]", "IF", "ELSE", "THEN", "BEGIN", "1 UNTIL",
-    "0 WHILE", "REPEAT", "2 0 DO", "LOOP", "1 +LOOP", "DOES>", "RUNS>", "DEFINER D", "LITERAL",
-    "0 COMPILER C", "CREATE", "5 VARIABLE", "7 CONSTANT", "IMMEDIATE", "ASCII", "FIND", "NUMBER",
-    "32 WORD", "41 WORD", "(", "( a)", ".\"", ".\" b\"", "QUIT", "ABORT", "LINE", "QUERY", "RETYPE",
-    "INVIS", "VIS", "CLS", "CR", "HERE", "DROP", "0 PICK", "1 ,", "2 C,", "1.5", "-3", "what",
-    "FORGET", "FORGET A", "LIST", "EDIT", "REDEFINE", "FAST", "SLOW", "30 0 AT", "1. 0. F/",
+    ":", ": A ;", ": B 1 ;", ": E", ";", ";", "A", "B", "[", "]", "IF", "ELSE", "THEN", "BEGIN",
+    "1 UNTIL", "0 WHILE", "REPEAT", "2 0 DO", "LOOP", "1 +LOOP", "DOES>", "RUNS>", "DEFINER D",
+    "LITERAL", "0 COMPILER C", "CREATE", "5 VARIABLE", "7 CONSTANT", "IMMEDIATE", "ASCII", "FIND",
+    "NUMBER", "32 WORD", "41 WORD", "(", "( a)", ".\"", ".\" b\"", "QUIT", "ABORT", "LINE", "QUERY",
+    "RETYPE", "INVIS", "VIS", "CLS", "CR", "HERE", "DROP", "0 0 PICK", "1 ,", "2 C,", "1.5", "-3",
+    "what", "FORGET", "FORGET A", "LIST", "EDIT", "REDEFINE", "FAST", "SLOW", "30 0 AT",
+    "1. 1. 0. F/",
 ];
 
 pub type Generator = fn(&mut Script);
