@@ -27,7 +27,7 @@ const ANY_WORDS: &[&str] = &[
     "NUMBER", "32 WORD", "41 WORD", "(", "( a)", ".\"", ".\" b\"", "QUIT", "ABORT", "LINE", "QUERY",
     "RETYPE", "INVIS", "VIS", "CLS", "CR", "HERE", "DROP", "0 0 PICK", "1 ,", "2 C,", "1.5", "-3",
     "what", "FORGET", "FORGET A", "LIST", "EDIT", "REDEFINE", "FAST", "SLOW", "30 0 AT",
-    "1. 1. 0. F/",
+    "2. 1. 0. F/",
 ];
 
 pub type Generator = fn(&mut Script);
