@@ -30,6 +30,8 @@ mod source_map;
 mod stepping;
 mod tally;
 mod tape;
+#[cfg(test)]
+mod tests;
 mod timeline;
 mod trace;
 mod typist;

@@ -134,8 +134,7 @@ impl Machine {
             let mut signals = self.arrive(probes, sentinel);
             if signals.is_empty() && self.now() < until && self.may_sprint() && !probes.single_step
             {
-                let (limit, listening) = (self.next_deadline(until), self.is_listening());
-                sprint(&mut self.registers, &mut self.board, probes, sentinel, limit, listening);
+                sprint(self, probes, sentinel, self.next_deadline(until));
                 signals = self.arrive(probes, sentinel);
             }
             if !signals.is_empty() || self.now() >= until {
@@ -152,7 +151,8 @@ impl Machine {
         self.registers.accepts_interrupt() && self.now() < self.pulse_end()
     }
 
-    fn is_listening(&self) -> bool {
+    /// Whether port reads could be those of a tape loader.
+    pub(super) fn is_listening(&self) -> bool {
         !self.registers.iff1 && self.service().is_none()
     }
 
@@ -197,7 +197,7 @@ impl Machine {
     /// Does the frame's bookkeeping at an instruction boundary, and collects what is to be said of it.
     fn arrive(&mut self, probes: &mut Probes, sentinel: impl Sentinel) -> Signals {
         if self.settle_interrupt() {
-            Slow { board: &mut self.board, probes }.signal(Signals::FRAME_DONE);
+            Slow::new(&mut self.board, probes).signal(Signals::FRAME_DONE);
         }
         let mut signals = std::mem::take(&mut probes.findings.signals);
         let marked = |at: u16, mark: u8| probes.tables.marks[usize::from(at)] & mark != 0;

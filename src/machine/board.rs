@@ -1,7 +1,7 @@
 //! Everything around the processor, and the rare accesses that need more than an array lookup.
 
 use super::clock::{self, is_contended};
-use super::probes::{Access, Instruction, Probes, Signals, mark};
+use super::probes::{Access, Findings, Instruction, Probes, Signals, Tables, mark};
 use super::{CHARACTER_RAM, Deck, Keys, Memory, unmirror};
 use crate::z80::{Addr, TStates};
 
@@ -30,10 +30,16 @@ pub(super) struct Board {
 /// The slow side of the bus. `board.io.now` is the instant of the access, and moves on by any wait.
 pub(super) struct Slow<'a> {
     pub board: &'a mut Board,
-    pub probes: &'a mut Probes,
+    pub tables: &'a Tables,
+    pub findings: &'a mut Findings,
 }
 
-impl Slow<'_> {
+impl<'a> Slow<'a> {
+    #[inline(always)]
+    pub fn new(board: &'a mut Board, probes: &'a mut Probes) -> Self {
+        Slow { board, tables: &probes.tables, findings: &mut probes.findings }
+    }
+
     /// A byte of an instruction, which no read probe reports.
     #[inline]
     pub fn code(&mut self, at: Addr) -> u8 {
@@ -44,7 +50,7 @@ impl Slow<'_> {
 
     #[inline]
     pub fn read(&mut self, at: Addr, by: Instruction) -> u8 {
-        if self.probes.tables.marks[at.index()] & mark::REPORT_READ != 0 {
+        if self.tables.marks[at.index()] & mark::REPORT_READ != 0 {
             self.report(Access { at: unmirror(at), overwrote: None }, by);
         }
         self.code(at)
@@ -52,7 +58,7 @@ impl Slow<'_> {
 
     #[inline]
     pub fn write(&mut self, at: Addr, value: u8, by: Instruction) {
-        if self.probes.tables.marks[at.index()] & mark::REPORT_WRITE != 0 {
+        if self.tables.marks[at.index()] & mark::REPORT_WRITE != 0 {
             self.report(
                 Access { at: unmirror(at), overwrote: Some(self.board.memory.byte(at)) },
                 by,
@@ -65,9 +71,9 @@ impl Slow<'_> {
     /// An even port. `listening` says that interrupts are off, outside the interrupt's handler.
     #[inline]
     pub fn input(&mut self, port: u16, listening: bool, by: Instruction) -> u8 {
-        if self.probes.keys.seen_by(port) != 0 {
+        if self.findings.keys.seen_by(port) != 0 {
             self.signal(Signals::KEY_READ);
-            self.probes.findings.culprit = by;
+            self.findings.culprit = by;
         }
         self.move_speaker(false);
         let io = &mut self.board.io;
@@ -87,7 +93,7 @@ impl Slow<'_> {
 
     #[inline]
     pub fn signal(&mut self, signal: Signals) {
-        self.probes.findings.signals |= signal & self.probes.wanted;
+        self.findings.signals |= signal & self.findings.wanted;
     }
 
     #[inline]
@@ -110,8 +116,8 @@ impl Slow<'_> {
 
     #[cold]
     fn report(&mut self, access: Access, by: Instruction) {
-        self.probes.findings.accesses.push(access);
-        self.probes.findings.culprit = by;
+        self.findings.accesses.push(access);
+        self.findings.culprit = by;
         self.signal(Signals::ACCESS);
     }
 }

@@ -11,7 +11,7 @@ use crate::z80::{Addr, DryRun, Registers};
 #[derive(PartialEq)]
 pub(super) struct Found {
     pub start: Addr,
-    pub number: u8,
+    pub number: u16,
     pub instructions: Vec<Addr>,
 }
 
@@ -51,7 +51,7 @@ struct Rehearsal<'a> {
 
 impl Rehearsal<'_> {
     fn longest_match(&self, start: Addr) -> Option<Found> {
-        let matches = PATTERNS.iter().zip(1..).filter_map(|(pattern, number)| {
+        let matches = PATTERNS.iter().zip(0..).filter_map(|(pattern, number)| {
             Some(Found { start, number, instructions: self.follow(start, pattern)? })
         });
         matches.max_by_key(|found| found.instructions.len())

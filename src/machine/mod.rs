@@ -16,6 +16,8 @@ mod memory;
 mod probes;
 mod sequences;
 mod sprint;
+#[cfg(test)]
+mod tests;
 mod wiring;
 
 pub use ace::{Machine, Service};

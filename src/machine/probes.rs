@@ -69,10 +69,13 @@ pub(super) mod mark {
     pub const HOOKED: u8 = 1 << 7;
 }
 
-/// Values of [`Tables::plan`]; those in between number the fused sequences.
+/// Values of [`Tables::plan`]. In ROM, one below 0x100 is the opcode there.
 pub(super) mod plan {
-    pub const PLAIN: u8 = 0;
-    pub const CAREFUL: u8 = u8::MAX;
+    pub const FIRST_SEQUENCE: u16 = 0x100;
+    /// One instruction at a time, with every check.
+    pub const CAREFUL: u16 = 0x4000;
+    /// Whatever opcode is there by then.
+    pub const RAM: u16 = 0x4001;
 }
 
 const ADDRESSES: usize = 0x10000;
@@ -82,11 +85,13 @@ const LONGEST_INSTRUCTION: usize = 4;
 pub(super) struct Tables {
     pub marks: [u8; ADDRESSES],
     /// How to run the code at each address.
-    pub plan: [u8; ADDRESSES],
+    pub plan: [u16; ADDRESSES],
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Findings {
+    pub wanted: Signals,
+    pub keys: Keys,
     pub signals: Signals,
     pub accesses: Vec<Access>,
     pub culprit: Instruction,
@@ -98,8 +103,6 @@ pub struct Probes {
     pub(super) tables: Box<Tables>,
     /// The model that `tables` describe, unless they are out of date.
     fitted: Option<Ram>,
-    pub(super) wanted: Signals,
-    pub(super) keys: Keys,
     pub(super) findings: Findings,
     /// Take no short cuts. The results are the same, which is what tests use it to show.
     pub single_step: bool,
@@ -111,13 +114,10 @@ impl Default for Probes {
             requests: Vec::new(),
             tables: Box::new(Tables { marks: [0; ADDRESSES], plan: [0; ADDRESSES] }),
             fitted: None,
-            wanted: Signals::ADDRESS
-                | Signals::HOOK
-                | Signals::STACK
-                | Signals::ACCESS
-                | Signals::KEY_READ,
-            keys: Keys::NONE,
-            findings: Findings::default(),
+            findings: Findings {
+                wanted: Signals::ACCESS | Signals::KEY_READ,
+                ..Findings::default()
+            },
             single_step: false,
         }
     }
@@ -154,12 +154,12 @@ impl Probes {
     }
 
     pub fn report_key_reads(&mut self, keys: Keys) {
-        self.keys = keys;
+        self.findings.keys = keys;
     }
 
     /// Adds signals that need no further detail, such as [`Signals::FRAME_DONE`].
     pub fn want(&mut self, signals: Signals) {
-        self.wanted |= signals;
+        self.findings.wanted |= signals;
     }
 
     /// The probed bytes that the last instruction touched.
@@ -197,7 +197,8 @@ impl Probes {
             marks[edge] |= READ_PAIR;
         }
 
-        plan.fill(plan::PLAIN);
+        plan.fill(plan::RAM);
+        plan.iter_mut().zip(firmware.image()).for_each(|(how, &opcode)| *how = opcode.into());
         plan[ROM_SIZE - LONGEST_INSTRUCTION..USER_RAM.index()].fill(plan::CAREFUL);
         plan[ADDRESSES - LONGEST_INSTRUCTION..].fill(plan::CAREFUL);
         plan[HOOK.index()] = plan::CAREFUL;
@@ -214,7 +215,7 @@ impl Probes {
         }
         for found in firmware.sequences() {
             if found.instructions.iter().all(|at| marks[at.index()] & STOP == 0) {
-                plan[found.start.index()] = found.number;
+                plan[found.start.index()] = plan::FIRST_SEQUENCE + found.number;
             }
         }
         self.fitted = Some(ram);

@@ -2,16 +2,17 @@
 
 use std::ops::ControlFlow;
 
-use super::board::Board;
 use super::probes::{HOOK, Probes, Sentinel, mark, plan};
 use super::sequences::{AT_HOOK, PATTERNS, Step, TAKEN};
 use super::wiring::Wiring;
-use crate::z80::{Code, Cpu, Registers, TStates};
+use super::{Machine, ROM_SIZE};
+use crate::z80::{Code, Cpu, TStates};
 
 /// What to leave early.
 #[derive(PartialEq)]
 pub(super) enum Exit {
     Sequence,
+    Leg,
     Sprint,
 }
 
@@ -38,48 +39,61 @@ pub(super) struct Sprint<'a, S> {
 
 /// Runs to the first boundary at or after `limit`, or to any earlier one that might need attention.
 /// No interrupt may be due before `limit`.
-#[inline(never)]
 pub(super) fn sprint<S: Sentinel>(
-    registers: &mut Registers,
-    board: &mut Board,
+    machine: &mut Machine,
     probes: &mut Probes,
     sentinel: S,
     limit: TStates,
-    listening: bool,
 ) {
-    let cpu = Cpu::new(registers, Wiring::new(board, probes, listening));
-    let mut sprint =
-        Sprint { cpu, sentinel, last_sequence_start: limit.0.saturating_sub(LONGEST_SEQUENCE) };
     loop {
-        let pc = sprint.cpu.pc();
-        let mut how = sprint.cpu.bus.slow.probes.tables.plan[pc.index()];
-        if sprint.cpu.bus.t >= sprint.last_sequence_start {
-            std::hint::cold_path();
-            if sprint.cpu.bus.t >= limit.0 || how == plan::CAREFUL || pc == HOOK {
-                break;
-            }
-            how = plan::PLAIN;
-        }
-        let flow = if how == plan::PLAIN { sprint.plain() } else { sprint.sequence(how) };
-        if flow == Flow::Break(Exit::Sprint) {
-            break;
+        let leg = if machine.pc().index() < ROM_SIZE { leg::<S, true> } else { leg::<S, false> };
+        if leg(machine, probes, sentinel, limit.0) == Exit::Sprint {
+            return;
         }
     }
+}
+
+/// Runs while PC stays in ROM, or in RAM. Only ROM has sequences, and without their demand for host
+/// registers the loop for RAM is half as fast again.
+#[inline(never)]
+fn leg<S: Sentinel, const IN_ROM: bool>(
+    machine: &mut Machine,
+    probes: &mut Probes,
+    sentinel: S,
+    limit: u64,
+) -> Exit {
+    let listening = machine.is_listening();
+    let cpu = Cpu::new(&mut machine.registers, Wiring::new(&mut machine.board, probes, listening));
+    let mut sprint =
+        Sprint { cpu, sentinel, last_sequence_start: limit.saturating_sub(LONGEST_SEQUENCE) };
+    let exit = loop {
+        let (pc, bus) = (sprint.cpu.pc(), &sprint.cpu.bus);
+        let opcode = || u16::from(bus.slow.board.memory.bytes[pc.index()]);
+        let planned = bus.slow.tables.plan[pc.index()];
+        let how = if IN_ROM && bus.t < sprint.last_sequence_start {
+            planned
+        } else if !IN_ROM && bus.t < limit && planned == plan::RAM {
+            opcode()
+        } else {
+            std::hint::cold_path();
+            if bus.t >= limit || planned == plan::CAREFUL || pc == HOOK {
+                break Exit::Sprint;
+            } else if !IN_ROM {
+                break Exit::Leg;
+            }
+            opcode()
+        };
+        if let Flow::Break(exit @ (Exit::Leg | Exit::Sprint)) = sprint.dispatch::<IN_ROM>(how) {
+            break exit;
+        }
+    };
     sprint.cpu.finish().finish();
+    exit
 }
 
 impl<S: Sentinel> Sprint<'_, S> {
     #[inline(always)]
-    fn plain(&mut self) -> Flow {
-        seq_macro::seq!(OPCODE in 0..=255 {
-            match self.cpu.bus.slow.board.memory.bytes[self.cpu.pc().index()] {
-                #(OPCODE => self.instruction::<OPCODE>(),)*
-            }
-        })
-    }
-
-    #[inline(always)]
-    fn instruction<const CODE: Code>(&mut self) -> Flow {
+    pub(super) fn plain<const CODE: Code>(&mut self) -> Flow {
         self.cpu.execute::<CODE>();
         self.review()
     }
@@ -89,7 +103,7 @@ impl<S: Sentinel> Sprint<'_, S> {
         let bus = &self.cpu.bus;
         let alarmed = || self.sentinel.stack_alarm(self.cpu.sp(), &bus.slow.board.memory);
         if bus.disturbed {
-            let signalled = !bus.slow.probes.findings.signals.is_empty();
+            let signalled = !bus.slow.findings.signals.is_empty();
             let stop = signalled || bus.interrupts_changed || alarmed();
             return Flow::Break(if stop { Exit::Sprint } else { Exit::Sequence });
         }
@@ -111,7 +125,8 @@ impl<S: Sentinel> Sprint<'_, S> {
             std::hint::cold_path();
             return Flow::Break(Exit::Sprint);
         }
-        self.instruction::<CODE>()?;
+        self.cpu.execute::<CODE>();
+        self.review()?;
         if self.cpu.jumped == (STEP & TAKEN != 0) {
             Flow::Continue(())
         } else {
@@ -122,6 +137,18 @@ impl<S: Sentinel> Sprint<'_, S> {
     #[inline(always)]
     pub(super) fn once(&mut self, sequence: impl Fn(&mut Self) -> Flow) -> Flow {
         sequence(self)
+    }
+
+    /// For the body of a tight loop.
+    #[inline(always)]
+    pub(super) fn looping(&mut self, sequence: impl Fn(&mut Self) -> Flow) -> Flow {
+        let start = self.cpu.pc();
+        loop {
+            sequence(self)?;
+            if self.cpu.pc() != start || self.cpu.bus.t >= self.last_sequence_start {
+                return Flow::Continue(());
+            }
+        }
     }
 
     /// For a sequence that writes nothing. If it leads back to the very same registers, so will

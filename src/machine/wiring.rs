@@ -1,7 +1,7 @@
 //! The Ace as the processor's bus: plain accesses inline, and everything else out of line.
 
 use super::board::{Board, EMPTY_PORT, Slow};
-use super::probes::{Instruction, Probes, mark};
+use super::probes::{Findings, Instruction, Probes, Tables, mark};
 use crate::z80::{Addr, Bus, TStates};
 
 /// Unless `CAREFUL`, code is known to lie in memory that has no mirror and no waits.
@@ -27,11 +27,11 @@ impl<'a, const CAREFUL: bool> Wiring<'a, CAREFUL> {
             t: board.io.now.0,
             current: Instruction::default(),
             listening,
-            ports_quiet: !listening && probes.keys.is_empty(),
+            ports_quiet: !listening && probes.findings.keys.is_empty(),
             disturbed: false,
             stack_changed: false,
             interrupts_changed: false,
-            slow: Slow { board, probes },
+            slow: Slow::new(board, probes),
         }
     }
 
@@ -42,7 +42,7 @@ impl<'a, const CAREFUL: bool> Wiring<'a, CAREFUL> {
 
     #[inline(always)]
     pub fn is_marked(&self, at: Addr, mark: u8) -> bool {
-        self.slow.probes.tables.marks[at.index()] & mark != 0
+        self.slow.tables.marks[at.index()] & mark != 0
     }
 
     /// Keeps `access` out of the hot code, and the registers out of memory on its account.
@@ -52,14 +52,21 @@ impl<'a, const CAREFUL: bool> Wiring<'a, CAREFUL> {
         #[inline(never)]
         fn out_of_line<T>(
             board: &mut Board,
-            probes: &mut Probes,
+            tables: &Tables,
+            findings: &mut Findings,
             by: Instruction,
             access: impl FnOnce(&mut Slow, Instruction) -> T,
         ) -> T {
-            access(&mut Slow { board, probes }, by)
+            access(&mut Slow { board, tables, findings }, by)
         }
         self.slow.board.io.now = TStates(self.t);
-        let result = out_of_line(self.slow.board, self.slow.probes, self.current, access);
+        let result = out_of_line(
+            self.slow.board,
+            self.slow.tables,
+            self.slow.findings,
+            self.current,
+            access,
+        );
         (self.t, self.disturbed) = (self.slow.board.io.now.0, true);
         result
     }

@@ -8,19 +8,24 @@ pub(super) const fn when(condition: bool, bits: u8) -> u8 {
     condition as u8 * bits
 }
 
+/// The flags that a result alone decides.
+#[inline(always)]
+pub(super) const fn sign_zero_parity(value: u8) -> u8 {
+    const FLAGS: [u8; 256] = seq_macro::seq!(VALUE in 0..=255u8 {
+        [#(VALUE & (SIGN | XY) | when(VALUE == 0, ZERO) | when(VALUE.count_ones() % 2 == 0, PARITY),)*]
+    });
+    // The mask tells the compiler that carry never depends on this load.
+    FLAGS[value as usize] & (SIGN | ZERO | XY | PARITY)
+}
+
 #[inline(always)]
 pub(super) const fn sign_zero(value: u8) -> u8 {
-    value & (SIGN | XY) | when(value == 0, ZERO)
+    sign_zero_parity(value) & !PARITY
 }
 
 #[inline(always)]
 pub(super) const fn parity(value: u8) -> u8 {
-    when(value.count_ones().is_multiple_of(2), PARITY)
-}
-
-#[inline(always)]
-pub(super) const fn sign_zero_parity(value: u8) -> u8 {
-    sign_zero(value) | parity(value)
+    sign_zero_parity(value) & PARITY
 }
 
 /// The result and carry of RLC, RRC, RL, RR, SLA, SRA, SLL or SRL.
@@ -154,11 +159,12 @@ fn wide_sum<const MINUS: bool, const TOP: u32>(left: u32, right: u32, carry: u8)
     let result =
         if MINUS { left.wrapping_sub(right).wrapping_sub(carry) } else { left + right + carry };
     let overflow = (if MINUS { left ^ right } else { !(left ^ right) }) & (left ^ result);
-    let flags = (result >> TOP) as u8 & (SIGN | XY)
-        | when(result & ((0x100 << TOP) - 1) == 0, ZERO)
-        | ((left ^ right ^ result) >> TOP) as u8 & HALF
-        | (overflow >> (TOP + 5)) as u8 & PARITY
-        | when(MINUS, SUBTRACT)
-        | (result >> (TOP + 8)) as u8 & CARRY;
+    let top = (result >> TOP) as u8;
+    let flags =
+        if TOP == 0 { sign_zero(top) } else { top & (SIGN | XY) | when(result as u16 == 0, ZERO) }
+            | ((left ^ right ^ result) >> TOP) as u8 & HALF
+            | (overflow >> (TOP + 5)) as u8 & PARITY
+            | when(MINUS, SUBTRACT)
+            | (result >> (TOP + 8)) as u8 & CARRY;
     (result, flags)
 }

@@ -25,7 +25,7 @@ impl<B: Bus> Cpu<'_, B> {
             0x00 | 0xDD | 0xED | 0xFD => {},
             0xCB => if X { self.indexed_bit_instruction() },
 
-            0x40..=0x75 | 0x77..=0x7F => self.load::<X>(op >> 3 & 7, op & 7),
+            0x40..=0x75 | 0x77..=0x7F => self.copy::<X>(op >> 3 & 7, op & 7),
             0x06 | 0x0E | 0x16 | 0x1E | 0x26 | 0x2E | 0x3E => {
                 let value = self.operand();
                 self.set_register::<X>(op >> 3, value);
@@ -185,7 +185,7 @@ impl<B: Bus> Cpu<'_, B> {
 
     /// `LD r,r'`. Beside `(IX+d)`, H and L mean themselves.
     #[inline(always)]
-    fn load<const X: bool>(&mut self, to: u8, from: u8) {
+    fn copy<const X: bool>(&mut self, to: u8, from: u8) {
         if to == MEMORY {
             let at = self.memory_operand::<X>(5);
             return self.bus.write(at, self.register::<false>(from));

@@ -42,6 +42,15 @@ pub struct Busy {
     pub(super) trail: Trail,
 }
 
+impl Busy {
+    #[inline(always)]
+    fn of(registers: &Registers) -> Busy {
+        let [a, f] = registers.af.to_be_bytes();
+        let Registers { bc, de, hl, sp, pc, memptr, trail, .. } = *registers;
+        Busy { a, f, bc, de, hl, sp: Addr(sp), pc: Addr(pc), memptr: Addr(memptr), trail }
+    }
+}
+
 pub struct Cpu<'a, B> {
     pub(super) reg: Busy,
     /// Opcode fetches, counted from R. Only the low seven bits reach R.
@@ -57,20 +66,17 @@ pub struct Cpu<'a, B> {
 impl<'a, B: Bus> Cpu<'a, B> {
     #[inline(always)]
     pub fn new(rest: &'a mut Registers, bus: B) -> Self {
-        let [a, f] = rest.af.to_be_bytes();
-        let Registers { bc, de, hl, sp, pc, memptr, trail, r, .. } = *rest;
-        let reg =
-            Busy { a, f, bc, de, hl, sp: Addr(sp), pc: Addr(pc), memptr: Addr(memptr), trail };
-        Cpu { reg, refreshes: r, index: 0, jumped: false, rest, bus }
+        let reg = Busy::of(rest);
+        Cpu { reg, refreshes: rest.r, index: 0, jumped: false, rest, bus }
     }
 
     /// Puts the registers back and returns the bus.
     #[inline(always)]
     pub fn finish(self) -> B {
-        let Busy { bc, de, hl, sp, pc, memptr, trail, .. } = self.reg;
-        let (af, r, rest) = (self.af(), self.r(), self.rest);
-        (rest.af, rest.bc, rest.de, rest.hl, rest.r) = (af, bc, de, hl, r);
-        (rest.sp, rest.pc, rest.memptr, rest.trail) = (sp.0, pc.0, memptr.0, trail);
+        let Busy { bc, de, hl, sp, memptr, trail, .. } = self.reg;
+        (self.rest.bc, self.rest.de, self.rest.hl) = (bc, de, hl);
+        (self.rest.sp, self.rest.memptr, self.rest.trail) = (sp.0, memptr.0, trail);
+        (self.rest.af, self.rest.pc, self.rest.r) = (self.af(), self.reg.pc.0, self.r());
         self.bus
     }
 

@@ -17,6 +17,9 @@ pub(crate) mod mnemonics;
 mod registers;
 mod units;
 
+#[cfg(test)]
+mod tests;
+
 pub use bus::Bus;
 pub use cpu::{ANY, Code, Cpu};
 pub use disassemble::{Instruction, disassemble};
