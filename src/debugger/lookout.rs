@@ -1,14 +1,11 @@
 //! What one run along the timeline is looking out for, and what it is told.
 
 use super::Gauge;
-use crate::forth::{entry, sysvar};
-use crate::machine::{HOOK, Memory, Probes, Sentinel, Signals, USER_RAM};
+use crate::forth::{STACK_GAP, entry, sysvar};
+use crate::machine::{Alarms, Probes, Signals, USER_RAM};
 use crate::z80::Addr;
 
-const _: () = assert!(HOOK.0 == entry::WORD_ENTRY.0);
 pub(super) const COLD_START: Addr = Addr(0);
-/// From HERE to the bottom of the data stack.
-const STACK_GAP: i32 = 12;
 
 /// Whose entries end a run, besides those given to [`Probes::hook`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +43,6 @@ impl Lookout {
         probes.stop_at(entry::LOAD_BLOCK);
         probes.stop_at(COLD_START);
         probes.hook(entry::REDEFINE.0);
-        probes.guard(sysvar::SPARE);
         probes.report_writes(sysvar::STKBOT);
         probes.report_writes(sysvar::STKBOT + 1);
         probes.want(Signals::MIC | Signals::FRAME_DONE);
@@ -67,51 +63,22 @@ pub struct Event {
     pub typing_ended: bool,
 }
 
-/// The gauge's records and the lookout's wishes, in the form that is quickest to check.
-#[derive(Clone, Copy)]
-pub(super) struct Alarms {
-    /// All three stack figures are of the address below SP, so that an SP of 0 is the highest.
-    least_room: i32,
-    least_below_sp: u16,
-    most_above_here: i32,
-    first_word: u32,
-}
-
-impl Alarms {
-    pub fn new(gauge: &Gauge, lookout: &Lookout, at_every_word: bool) -> Alarms {
-        let first_word = match if at_every_word { Words::All } else { lookout.words } {
+impl Lookout {
+    /// Alarms for any new record of the gauge's, and for this lookout's own wishes.
+    pub(super) fn alarms(&self, gauge: &Gauge, at_every_word: bool) -> Alarms {
+        let first_word = match if at_every_word { Words::All } else { self.words } {
             Words::None => u32::MAX,
             Words::InRam => USER_RAM.0.into(),
             Words::All => 0,
         };
         if !gauge.is_on {
-            return Alarms {
-                least_room: i32::MIN,
-                least_below_sp: 0,
-                most_above_here: i32::MAX,
-                first_word,
-            };
+            return Alarms { first_word, ..Alarms::NONE };
         }
         Alarms {
-            least_room: (gauge.lowest.separation - 1).max(lookout.separation.unwrap_or(i32::MIN)),
-            least_below_sp: gauge.below_return_stack.0,
-            most_above_here: STACK_GAP + 2 * gauge.peak_depth + 1,
+            least_room: (gauge.lowest.separation - 1).max(self.separation.unwrap_or(i32::MIN)),
+            least_below_sp: gauge.below_return_stack,
+            most_above_dictionary: STACK_GAP + 2 * gauge.peak_depth + 1,
             first_word,
         }
-    }
-}
-
-impl Sentinel for Alarms {
-    #[inline(always)]
-    fn stack_alarm(&self, sp: Addr, memory: &Memory) -> bool {
-        let below_sp = (sp - 1).0;
-        i32::from(below_sp) - i32::from(memory.cell(sysvar::SPARE)) < self.least_room
-            || below_sp < self.least_below_sp
-    }
-
-    #[inline(always)]
-    fn hook_alarm(&self, de: Addr, memory: &Memory) -> bool {
-        let [spare, here] = [sysvar::SPARE, sysvar::STKBOT].map(|at| i32::from(memory.cell(at)));
-        spare - here > self.most_above_here || u32::from(de.0) >= self.first_word
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::lookout::{Alarms, COLD_START};
+use super::lookout::COLD_START;
 use super::typist::{Report, Typist, unknown_word};
 use super::{Cassette, NotOnTape, ram_pack, tape};
 
@@ -181,7 +181,7 @@ impl World {
             let next_input = inputs.get(self.state.applied).map_or(TStates::NEVER, |it| it.at);
             let pause = until.min(next_input).min(self.state.typist.due);
             if self.machine.now() < pause {
-                let alarms = Alarms::new(&self.state.gauge, lookout, self.is_redefining());
+                let alarms = lookout.alarms(&self.state.gauge, self.is_redefining());
                 event.signals = self.machine.run(pause, &mut lookout.probes, alarms);
                 self.take_in(&mut event, lookout);
             }

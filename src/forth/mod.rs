@@ -25,5 +25,5 @@ pub use errors::explain_error;
 pub use float::Float;
 pub use listing::{Listing, Span};
 pub use thread::{Cell, Operand, Runtime};
-pub use view::{Forth, Prompt};
+pub use view::{Forth, Prompt, STACK_GAP};
 pub use word::{Ca, Kind, Word};

@@ -16,11 +16,11 @@ pub const CURRENT: Addr = Addr(0x3C31);
 pub const CONTEXT: Addr = Addr(0x3C33);
 pub const VOCLNK: Addr = Addr(0x3C35);
 /// HERE.
-pub const STKBOT: Addr = Addr(0x3C37);
+pub const STKBOT: Addr = crate::machine::DICTIONARY_END;
 /// The length field that is still to be filled in.
 pub const DICT: Addr = Addr(0x3C39);
 /// One past the top of the data stack.
-pub const SPARE: Addr = Addr(0x3C3B);
+pub const SPARE: Addr = crate::machine::DATA_STACK_END;
 pub const ERR_NO: Addr = Addr(0x3C3D);
 pub const FLAGS: Addr = Addr(0x3C3E);
 pub const BASE: Addr = Addr(0x3C3F);

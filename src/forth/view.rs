@@ -7,7 +7,7 @@ use crate::machine::{COLUMNS, Memory, ROWS, SCREEN};
 use crate::z80::{Addr, Registers};
 
 /// Unused bytes between HERE and the bottom of the data stack.
-const STACK_GAP: i32 = 12;
+pub const STACK_GAP: i32 = 12;
 /// The ROM raises error 1 when the stacks are this close.
 const LEAST_SEPARATION: i32 = 32;
 const SCREEN_END: Addr = Addr(SCREEN.0 + (COLUMNS * ROWS) as u16);

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::board::{Board, Io, Slow};
 use super::clock::{FRAME, INTERRUPT_PULSE};
-use super::probes::{HOOK, Probes, Sentinel, Signals, mark};
+use super::probes::{Probes, Signals, mark};
 use super::sprint::sprint;
 use super::wiring::Wiring;
-use super::{Deck, Firmware, Keys, Memory, Ram};
+use super::{Alarms, Deck, Firmware, HOOK, Keys, Memory, Ram};
 use crate::z80::{ANY, Addr, Cpu, Register, Registers, TStates};
 
 /// What the data bus holds while an interrupt is acknowledged. Valkyr depends on it.
@@ -127,15 +127,15 @@ impl Machine {
     }
 
     /// Runs at least one instruction, then on to the first boundary at or after `until`, or to a signal.
-    pub fn run(&mut self, until: TStates, probes: &mut Probes, sentinel: impl Sentinel) -> Signals {
+    pub fn run(&mut self, until: TStates, probes: &mut Probes, alarms: Alarms) -> Signals {
         probes.prepare(&self.firmware, self.memory().ram());
         loop {
             self.step(if probes.single_step { TStates(0) } else { until }, probes);
-            let mut signals = self.arrive(probes, sentinel);
+            let mut signals = self.arrive(probes, alarms);
             if signals.is_empty() && self.now() < until && self.may_sprint() && !probes.single_step
             {
-                sprint(self, probes, sentinel, self.next_deadline(until));
-                signals = self.arrive(probes, sentinel);
+                sprint(self, probes, alarms, self.next_deadline(until));
+                signals = self.arrive(probes, alarms);
             }
             if !signals.is_empty() || self.now() >= until {
                 return signals;
@@ -195,20 +195,18 @@ impl Machine {
     }
 
     /// Does the frame's bookkeeping at an instruction boundary, and collects what is to be said of it.
-    fn arrive(&mut self, probes: &mut Probes, sentinel: impl Sentinel) -> Signals {
+    fn arrive(&mut self, probes: &mut Probes, alarms: Alarms) -> Signals {
         if self.settle_interrupt() {
             Slow::new(&mut self.board, probes).signal(Signals::FRAME_DONE);
         }
         let mut signals = std::mem::take(&mut probes.findings.signals);
         let marked = |at: u16, mark: u8| probes.tables.marks[usize::from(at)] & mark != 0;
         let (registers, memory) = (&self.registers, self.memory());
-        signals.set(Signals::STACK, sentinel.stack_alarm(Addr(registers.sp), memory));
+        signals.set(Signals::STACK, alarms.for_stack(Addr(registers.sp), memory));
         if self.is_about_to_execute() {
             signals.set(Signals::ADDRESS, marked(registers.pc, mark::STOP));
-            let hooked = || {
-                marked(registers.de, mark::HOOKED)
-                    || sentinel.hook_alarm(Addr(registers.de), memory)
-            };
+            let hooked =
+                || marked(registers.de, mark::HOOKED) || alarms.at_hook(Addr(registers.de), memory);
             signals.set(Signals::HOOK, self.pc() == HOOK && hooked());
         }
         signals

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use super::ROM_SIZE;
-use super::probes::HOOK;
 use super::sequences::{AT_HOOK, PATTERNS, Step, TAKEN};
+use super::{HOOK, ROM_SIZE};
 use crate::z80::{Addr, DryRun, Registers};
 
 /// A place where the code matches a pattern.

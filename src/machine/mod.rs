@@ -5,6 +5,7 @@
 //! cut into calls, and whatever is probed, the machine passes through the same states.
 
 mod ace;
+mod alarms;
 mod board;
 pub mod charset;
 pub mod clock;
@@ -21,6 +22,7 @@ mod tests;
 mod wiring;
 
 pub use ace::{Machine, Service};
+pub use alarms::{Alarms, DATA_STACK_END, DICTIONARY_END, HOOK};
 pub use deck::Deck;
 pub use firmware::Firmware;
 pub use frozen::Frozen;
@@ -28,4 +30,4 @@ pub use keyboard::Keys;
 pub use memory::{
     CHARACTER_RAM, COLUMNS, GLYPHS, Memory, ROM_SIZE, ROWS, Ram, SCREEN, USER_RAM, unmirror,
 };
-pub use probes::{Access, HOOK, Instruction, Probes, Sentinel, Signals};
+pub use probes::{Access, Instruction, Probes, Signals};

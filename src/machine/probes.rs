@@ -4,12 +4,8 @@
 //! tell plain memory from mirrors and contended RAM, so a probe costs nothing until it fires.
 
 use super::memory::mirrors;
-use super::{Firmware, Keys, Memory, ROM_SIZE, Ram, USER_RAM};
+use super::{DATA_STACK_END, Firmware, HOOK, Keys, ROM_SIZE, Ram, USER_RAM};
 use crate::z80::{Addr, TStates};
-
-/// The one address where a stop can be made conditional on DE at almost no cost. FORTH passes it
-/// on the way into every word.
-pub const HOOK: Addr = Addr(0x04BF);
 
 bitflags::bitflags! {
     /// Why a run ended early. All of them describe the instruction boundary just reached.
@@ -17,9 +13,9 @@ bitflags::bitflags! {
     pub struct Signals: u16 {
         /// The instruction at a probed address is about to run.
         const ADDRESS = 1;
-        /// The instruction at [`HOOK`] is about to run, with a probed DE or an alarmed sentinel.
+        /// The instruction at [`HOOK`] is about to run, with a probed DE or an alarm.
         const HOOK = 1 << 1;
-        /// The sentinel dislikes the stack.
+        /// An alarm for the stacks.
         const STACK = 1 << 2;
         /// Probed memory was read or written: see [`Probes::accesses`].
         const ACCESS = 1 << 3;
@@ -31,14 +27,6 @@ bitflags::bitflags! {
         /// The interrupt's handler returned, or a masked pulse ended.
         const FRAME_DONE = 1 << 8;
     }
-}
-
-/// Limits that are checked as the machine runs. An alarm ends the run; it may be asked twice.
-pub trait Sentinel: Copy {
-    /// Asked after each instruction that lowers SP or changes a cell given to [`Probes::guard`].
-    fn stack_alarm(&self, sp: Addr, memory: &Memory) -> bool;
-    /// Asked at [`HOOK`].
-    fn hook_alarm(&self, de: Addr, memory: &Memory) -> bool;
 }
 
 /// A probed byte that was read, or written.
@@ -146,13 +134,6 @@ impl Probes {
         self.request(at, mark::REPORT_WRITE | mark::WRITE | mark::WRITE_PAIR);
     }
 
-    /// Has the sentinel's stack alarm asked whenever this cell changes.
-    pub fn guard(&mut self, cell: Addr) {
-        // It is asked after every write of a pair in any case.
-        self.request(cell, mark::WRITE);
-        self.request(cell + 1, mark::WRITE);
-    }
-
     pub fn report_key_reads(&mut self, keys: Keys) {
         self.findings.keys = keys;
     }
@@ -203,7 +184,9 @@ impl Probes {
         plan[ADDRESSES - LONGEST_INSTRUCTION..].fill(plan::CAREFUL);
         plan[HOOK.index()] = plan::CAREFUL;
 
-        for &(at, requested) in &self.requests {
+        // The alarms are checked after any slow access, and after every write of a pair.
+        let guarded = [DATA_STACK_END, DATA_STACK_END + 1].map(|at| (at, WRITE));
+        for &(at, requested) in self.requests.iter().chain(&guarded) {
             let for_pairs = (requested & READ) << 1 | requested & WRITE_PAIR;
             for at in mirrors(at) {
                 marks[at.index()] |= requested | for_pairs;

@@ -4,7 +4,7 @@
 //! each instruction alone, minus the fetching and dispatch in between. It is left early wherever a
 //! jump goes the other way or a probe fires.
 
-use super::probes::{Sentinel, plan};
+use super::probes::plan;
 use super::sprint::{Exit, Flow, Sprint};
 use crate::z80::Code;
 
@@ -30,7 +30,7 @@ macro_rules! sequences {
             $(pub const $name: u16 = super::plan::FIRST_SEQUENCE + super::Sequence::$name as u16;)+
         }
 
-        impl<S: Sentinel> Sprint<'_, S> {
+        impl Sprint<'_> {
             /// Runs one opcode, or one sequence, as [`plan`] numbers them.
             #[inline(always)]
             pub(super) fn dispatch<const IN_ROM: bool>(&mut self, number: u16) -> Flow {

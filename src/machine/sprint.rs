@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use super::probes::{HOOK, Probes, Sentinel, mark, plan};
+use super::probes::{Probes, mark, plan};
 use super::sequences::{AT_HOOK, PATTERNS, Step, TAKEN};
 use super::wiring::Wiring;
-use super::{Machine, ROM_SIZE};
+use super::{Alarms, HOOK, Machine, ROM_SIZE};
 use crate::z80::{Code, Cpu, TStates};
 
 /// What to leave early.
@@ -31,23 +31,18 @@ const LONGEST_SEQUENCE: u64 = {
     most as u64 * SLOWEST_INSTRUCTION
 };
 
-pub(super) struct Sprint<'a, S> {
+pub(super) struct Sprint<'a> {
     cpu: Cpu<'a, Wiring<'a, false>>,
-    sentinel: S,
+    alarms: Alarms,
     last_sequence_start: u64,
 }
 
 /// Runs to the first boundary at or after `limit`, or to any earlier one that might need attention.
 /// No interrupt may be due before `limit`.
-pub(super) fn sprint<S: Sentinel>(
-    machine: &mut Machine,
-    probes: &mut Probes,
-    sentinel: S,
-    limit: TStates,
-) {
+pub(super) fn sprint(machine: &mut Machine, probes: &mut Probes, alarms: Alarms, limit: TStates) {
     loop {
-        let leg = if machine.pc().index() < ROM_SIZE { leg::<S, true> } else { leg::<S, false> };
-        if leg(machine, probes, sentinel, limit.0) == Exit::Sprint {
+        let leg = if machine.pc().index() < ROM_SIZE { leg::<true> } else { leg::<false> };
+        if leg(machine, probes, alarms, limit.0) == Exit::Sprint {
             return;
         }
     }
@@ -56,16 +51,16 @@ pub(super) fn sprint<S: Sentinel>(
 /// Runs while PC stays in ROM, or in RAM. Only ROM has sequences, and without their demand for host
 /// registers the loop for RAM is half as fast again.
 #[inline(never)]
-fn leg<S: Sentinel, const IN_ROM: bool>(
+fn leg<const IN_ROM: bool>(
     machine: &mut Machine,
     probes: &mut Probes,
-    sentinel: S,
+    alarms: Alarms,
     limit: u64,
 ) -> Exit {
     let listening = machine.is_listening();
     let cpu = Cpu::new(&mut machine.registers, Wiring::new(&mut machine.board, probes, listening));
     let mut sprint =
-        Sprint { cpu, sentinel, last_sequence_start: limit.saturating_sub(LONGEST_SEQUENCE) };
+        Sprint { cpu, alarms, last_sequence_start: limit.saturating_sub(LONGEST_SEQUENCE) };
     let exit = loop {
         let (pc, bus) = (sprint.cpu.pc(), &sprint.cpu.bus);
         let opcode = || u16::from(bus.slow.board.memory.bytes[pc.index()]);
@@ -91,7 +86,7 @@ fn leg<S: Sentinel, const IN_ROM: bool>(
     exit
 }
 
-impl<S: Sentinel> Sprint<'_, S> {
+impl Sprint<'_> {
     #[inline(always)]
     pub(super) fn plain<const CODE: Code>(&mut self) -> Flow {
         self.cpu.execute::<CODE>();
@@ -101,7 +96,7 @@ impl<S: Sentinel> Sprint<'_, S> {
     #[inline(always)]
     fn review(&self) -> Flow {
         let bus = &self.cpu.bus;
-        let alarmed = || self.sentinel.stack_alarm(self.cpu.sp(), &bus.slow.board.memory);
+        let alarmed = || self.alarms.for_stack(self.cpu.sp(), &bus.slow.board.memory);
         if bus.disturbed {
             let signalled = !bus.slow.findings.signals.is_empty();
             let stop = signalled || bus.interrupts_changed || alarmed();
@@ -120,7 +115,7 @@ impl<S: Sentinel> Sprint<'_, S> {
         let bus = &self.cpu.bus;
         if STEP & AT_HOOK != 0
             && (bus.is_marked(self.cpu.de(), mark::HOOKED)
-                || self.sentinel.hook_alarm(self.cpu.de(), &bus.slow.board.memory))
+                || self.alarms.at_hook(self.cpu.de(), &bus.slow.board.memory))
         {
             std::hint::cold_path();
             return Flow::Break(Exit::Sprint);

@@ -8,19 +8,6 @@ use super::*;
 use crate::media::seeded;
 use crate::z80::{Addr, TStates};
 
-#[derive(Clone, Copy)]
-struct StackFloor(u16);
-
-impl Sentinel for StackFloor {
-    fn stack_alarm(&self, sp: Addr, _: &Memory) -> bool {
-        (sp - 1).0 < self.0
-    }
-
-    fn hook_alarm(&self, _: Addr, _: &Memory) -> bool {
-        false
-    }
-}
-
 fn machine(pieces: &[(usize, &[u8])], ram: Ram, wait_states: bool) -> Machine {
     let mut image = [0; ROM_SIZE];
     for (at, code) in pieces {
@@ -32,7 +19,7 @@ fn machine(pieces: &[(usize, &[u8])], ram: Ram, wait_states: bool) -> Machine {
 }
 
 fn run_to(machine: &mut Machine, until: u64) {
-    machine.run(TStates(until), &mut Probes::default(), StackFloor(0));
+    machine.run(TStates(until), &mut Probes::default(), Alarms::NONE);
 }
 
 /// Runs one instruction, and says how long it took.
@@ -113,7 +100,11 @@ fn every_even_port_is_the_keyboard_the_speaker_and_mic() {
 fn reports(mut ace: Machine, mut probes: Probes, slice: u64) -> (Vec<String>, Machine) {
     let (mut log, mut floor, end) = (Vec::new(), u16::MAX, FRAME * 2);
     while ace.now() < end {
-        let signals = ace.run(end.min(ace.now() + TStates(slice)), &mut probes, StackFloor(floor));
+        let signals = ace.run(
+            end.min(ace.now() + TStates(slice)),
+            &mut probes,
+            Alarms { least_below_sp: Addr(floor), ..Alarms::NONE },
+        );
         floor = floor.min(ace.registers.sp.wrapping_sub(1));
         if !signals.is_empty() {
             log.push(format!(

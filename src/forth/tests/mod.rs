@@ -6,23 +6,10 @@ use std::sync::Arc;
 
 use super::*;
 use crate::machine::clock::FRAME;
-use crate::machine::{Firmware, Keys, Machine, Memory, Probes, Ram, Sentinel};
+use crate::machine::{Alarms, Firmware, Keys, Machine, Memory, Probes, Ram};
 use crate::media::source::Source;
 use crate::rom::builtin;
 use crate::z80::{Addr, TStates};
-
-#[derive(Clone, Copy)]
-struct NoLimits;
-
-impl Sentinel for NoLimits {
-    fn stack_alarm(&self, _: Addr, _: &Memory) -> bool {
-        false
-    }
-
-    fn hook_alarm(&self, _: &Memory) -> bool {
-        false
-    }
-}
 
 /// A bare machine to type on.
 struct Ace {
@@ -48,12 +35,12 @@ impl Ace {
         // A chord that goes down during the key scan is seen without its shift, and lost.
         let until = self.machine.frame_start() + FRAME * count + TStates(FRAME.0 / 2);
         while self.machine.now() < until {
-            self.machine.run(until, &mut self.probes, NoLimits);
+            self.machine.run(until, &mut self.probes, Alarms::NONE);
         }
     }
 
     fn step(&mut self) {
-        self.machine.run(self.machine.now(), &mut self.probes, NoLimits);
+        self.machine.run(self.machine.now(), &mut self.probes, Alarms::NONE);
     }
 
     fn wait(&mut self) {

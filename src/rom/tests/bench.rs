@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::forth::{Forth, sysvar};
 use crate::machine::clock::FRAME;
-use crate::machine::{Firmware, Keys, Machine, Memory, Probes, Ram, Sentinel, Signals};
+use crate::machine::{Alarms, Firmware, Keys, Machine, Memory, Probes, Ram, Signals};
 use crate::media::tape::{Block, Recorder};
 use crate::z80::{Addr, TStates};
 
@@ -21,28 +21,14 @@ pub struct Bench {
     recorder: Recorder,
 }
 
-#[derive(Clone, Copy)]
-struct NewLow(i32);
-
 fn separation(sp: Addr, memory: &Memory) -> i32 {
     i32::from((sp - 1).0) + 1 - i32::from(memory.cell(sysvar::SPARE))
-}
-
-impl Sentinel for NewLow {
-    fn stack_alarm(&self, sp: Addr, memory: &Memory) -> bool {
-        separation(sp, memory) < self.0
-    }
-
-    fn hook_alarm(&self, _: Addr, _: &Memory) -> bool {
-        false
-    }
 }
 
 impl Bench {
     /// Switches on and waits for the prompt.
     pub fn new(firmware: &Arc<Firmware>, ram: Ram, wait_states: bool) -> Bench {
         let mut probes = Probes::default();
-        probes.guard(sysvar::SPARE);
         probes.report_writes(sysvar::STATIN);
         probes.want(Signals::MIC);
         let mut bench = Bench {
@@ -76,7 +62,7 @@ impl Bench {
     pub fn run_to(&mut self, address: Addr) {
         let (mut probes, limit) = (Probes::default(), self.machine.now() + FRAME * 50);
         probes.stop_at(address);
-        self.machine.run(limit, &mut probes, NewLow(i32::MIN));
+        self.machine.run(limit, &mut probes, Alarms::NONE);
         assert_eq!(self.machine.pc(), address);
     }
 
@@ -132,7 +118,11 @@ impl Bench {
         let end = self.machine.frame_start() + duration + TStates(FRAME.0 / 2);
         while self.machine.now() < end {
             let (began, was_busy) = (self.machine.now(), self.is_busy());
-            let signals = self.machine.run(end, &mut self.probes, NewLow(self.lowest_separation));
+            let signals = self.machine.run(
+                end,
+                &mut self.probes,
+                Alarms { least_room: self.lowest_separation.saturating_sub(1), ..Alarms::NONE },
+            );
             let room = separation(Addr(self.machine.registers.sp), self.machine.memory());
             self.lowest_separation = self.lowest_separation.min(room);
             if was_busy {

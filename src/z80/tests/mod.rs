@@ -8,7 +8,9 @@ use super::*;
 fn run(code: &[u8], count: usize, registers: &mut Registers) -> u64 {
     let memory = |at: Addr| code.get(at.index()).copied().unwrap_or(0);
     let mut bus = DryRun::new(&memory);
-    (0..count).for_each(|_| drop(bus.step(registers)));
+    for _ in 0..count {
+        bus.step(registers);
+    }
     bus.elapsed.0
 }
 
