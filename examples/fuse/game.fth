@@ -19,7 +19,7 @@
 \ Up to four spiders, and down to a seven-second fuse.
 : NEXT-LEVEL ( -- )
   1 LEVEL ADD
-  LEVEL @ 1+ 4 MIN SPIDERS !
+  LEVEL @ 3 + 2 / 4 MIN SPIDERS !
   650 LEVEL @ 50 * - 350 MAX DU !
   MAZE FLOOR AREA MOVE  ROUND ;
 

@@ -5,8 +5,10 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod examples;
 mod measure;
 mod shared;
 mod stock;
 mod support;
+mod walkthroughs;
 mod workbench;

@@ -25,6 +25,6 @@
   GC @ GF @ OR 0= AND  VERDICT ;
 
 \ What a variable holds after each of the 16 event masks.
-: SWEEP ( ... state variable -- 16 values )
-  WATCHED !  STATE !  EMPTY
+: SWEEP ( state variable -- 16 values )
+  WATCHED !  STATE !
   16 0 DO  STATE @ I ACCEPTED  WATCHED @ @  LOOP ;

@@ -1,5 +1,5 @@
-\ One update, then every cell but GH, above a tag.
-: TICK ( ... held -- 77 GS GE GC GF GX GN GP GV GL GR )
-  >R EMPTY 77 R> GTICK
+\ One update, then every cell but GH.
+: TICK ( held -- GS GE GC GF GX GN GP GV GL GR )
+  GTICK
   GS @ GE @ GC @ GF @ GX @ GN @
   GP @ GV @ GL @ GR @ ;

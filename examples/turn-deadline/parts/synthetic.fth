@@ -1,9 +1,7 @@
-\ DPOLL on a made-up clock. The 77 shows
-\ that cells below the argument survive.
+\ DPOLL on a made-up clock.
 
-: FROM ( duration now -- )
-  DINIT  DU !  DSTART ;
+: FROM ( now duration -- )
+  DU !  DINIT DSTART ;
 
-: UPTO ( ... now -- 77 expired DE DR DA DP )
-  >R EMPTY 77 R> DPOLL
-  DE @  DR @  DA @  DP @ ;
+: UPTO ( now -- expired DE DR DA DP )
+  DPOLL  DE @  DR @  DA @  DP @ ;

@@ -1,6 +1,7 @@
 //! Tests on the material in `../shared`. They run on the built-in ROM, or on `ACESCOPE_ROM`.
 
 mod cases;
+mod examples;
 mod workbench;
 
 use std::path::PathBuf;

@@ -1,5 +1,7 @@
 //! Tests on the stock ROM, whose path `ACESCOPE_ROM` must give.
 
+mod examples;
+
 use acescope::Options;
 
 pub fn stock() -> Options {
