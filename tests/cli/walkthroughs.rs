@@ -1,6 +1,6 @@
 //! The walkthroughs' commands give the output that their pages show.
 //!
-//! In a `scope` block, a line that starts with `:` is a command and the rest is its output.
+//! In a `scope` block, `:` and a word is a command; other lines, FORTH's `: NAME` too, are output.
 //! `ACESCOPE_REWRITE_DOCS=1` rewrites the output; the pages' `expect` lines must hold all the same.
 
 use std::fs;
@@ -20,7 +20,7 @@ pub fn replayed(name: &str, options: &Options) -> String {
     let (mut is_in_block, mut expectations) = (false, 0);
     for line in fs::read_to_string(page(name)).unwrap().lines() {
         let is_fence = line.starts_with("```");
-        let command = line.strip_prefix(':').filter(|_| is_in_block);
+        let command = line.strip_prefix(':').filter(|it| is_in_block && !it.starts_with(' '));
         if is_fence || !is_in_block || command.is_some() {
             text += &format!("{line}\n");
         }
