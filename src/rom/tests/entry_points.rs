@@ -127,7 +127,19 @@ fn an_error_passes_abort_with_both_stacks_intact(rom: &Rom) {
     assert_eq!(callers, [(ace.forth().here() - 2).0, 0x0514, 0x04F9]);
 }
 
+fn a_program_can_hand_its_interrupt_on(rom: &Rom) {
+    let mut ace = switch_on(rom);
+    // The pushes of Valkyr's handler, a spoilt HL, and its jump.
+    let handler = [0xF5, 0x08, 0xF5, 0xC5, 0xD5, 0xE5, 0x21, 0, 0, 0xC3, 0x40, 0x01];
+    ace.machine.memory_mut().store_all(Addr(SCRATCH + 0x10), &handler);
+    let frames = ace.forth().frames();
+    let (r, _) = call(&mut ace, SCRATCH + 0x10, |r| r.alt_af = 0x5501);
+    assert_eq!((r.af, r.alt_af, r.bc, r.de, r.hl), (0x4100, 0x5501, 0xB0C0, 0xD0E0, 0x1234));
+    assert_eq!((r.iff1, ace.forth().frames()), (true, frames + 1));
+}
+
 on_both_roms!(
+    a_program_can_hand_its_interrupt_on,
     stack_routines,
     screen_routines,
     key_scan_knows_every_key,
