@@ -5,6 +5,8 @@
 //! as much as the link allows.
 
 mod app;
+#[cfg(feature = "audio")]
+mod audio;
 mod bindings;
 mod console;
 mod editor;
@@ -52,6 +54,9 @@ pub fn run(interpreter: Interpreter, launch: Launch) -> Result<ExitCode, String>
     if !Terminal::is_present() {
         return Err(no_terminal.to_owned());
     }
+    // Before the terminal is taken over, as sound libraries print their complaints.
+    #[cfg(feature = "audio")]
+    app.open_audio();
     let mut terminal =
         Terminal::open(abilities).map_err(|error| format!("{no_terminal} ({error})"))?;
     let report = hold_panic_report();

@@ -41,6 +41,8 @@ pub struct App {
     pub interpreter: Interpreter,
     pub screen: Screen,
     player: Player,
+    #[cfg(feature = "audio")]
+    audio: Option<super::audio::Audio>,
     file_watch: Option<FileWatch>,
     /// What arrived during long work.
     postponed: VecDeque<Event>,
@@ -60,12 +62,20 @@ impl App {
             interpreter,
             screen: Screen::new(launch, abilities)?,
             player: Player::default(),
+            #[cfg(feature = "audio")]
+            audio: None,
             file_watch: None,
             postponed: VecDeque::new(),
             refresh: None,
             last_played: None,
             exit: None,
         })
+    }
+
+    #[cfg(feature = "audio")]
+    pub fn open_audio(&mut self) {
+        let say = |why: &String| self.screen.console.say(Tone::Notice, &format!("no sound: {why}"));
+        self.audio = super::audio::Audio::open().inspect_err(say).ok();
     }
 
     pub fn run(&mut self, tty: &mut dyn Tty, launch: &Launch) -> Exit {
@@ -126,6 +136,8 @@ impl App {
 
     fn advance(&mut self, tty: &mut dyn Tty) {
         let outcome = self.player.advance(&mut self.interpreter.session, self.screen.speed, tty);
+        #[cfg(feature = "audio")]
+        self.audio.iter_mut().for_each(|audio| audio.follow(&self.interpreter.session));
         match self.interpreter.keep_saved_files() {
             Ok(news) => self.screen.console.say(Tone::Notice, &news.unwrap_or_default()),
             Err(failure) => self.report(failure),
