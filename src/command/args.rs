@@ -127,13 +127,14 @@ impl<'a> Args<'a> {
 
     /// As [`Self::path`], leaving `keyword` and what follows it. In `look at me.fth` it is no keyword.
     pub fn path_before(&mut self, keyword: &str) -> Result<&'a str> {
-        let (all, mut head) = (self.rest, *self);
-        let has_clause = head.clause(keyword).is_some_and(|tail| !tail.rest.contains(['.', '"']));
-        if !has_clause || head.is_empty() || all.trim_start().starts_with('"') {
+        let is_clause = |at: &usize| !self.rest[*at..].contains(['.', '"']);
+        let Some(at) = self.rest.rfind(&format!(" {keyword} ")).filter(is_clause) else {
             return self.path();
-        }
-        self.rest = &all[head.rest.len()..];
-        head.path()
+        };
+        let (mut head, clause) = (Args { rest: &self.rest[..at], ..*self }, &self.rest[at..]);
+        let path = head.path()?;
+        self.rest = clause;
+        head.end().map(|()| path)
     }
 
     pub fn end(&self) -> Result<()> {

@@ -10,7 +10,7 @@ use super::reply::{joined, plural};
 use super::{Call, Failure, Interpreter, Loaded, Moved, Reply, Result, motion, recording};
 use crate::debugger::{Cassette, Input, Origin, Outcome, Stop, Typing, WAIT_LIMIT, World};
 use crate::forth::{Dictionary, Kind, Prompt, Word};
-use crate::machine::charset;
+use crate::machine::{Ram, charset};
 use crate::media::Content;
 use crate::media::tape::{FileKind, Header, Tape, TapeFile, ram_for};
 use crate::z80::Addr;
@@ -218,7 +218,8 @@ fn make_ready(
         }
     }
     let here = call.interpreter.session.world().forth().here();
-    fit_ram(call, origin, ram_for(std::slice::from_ref(file), here), ram_for(all, here))?;
+    let wanted = all.iter().map(|it| it.ram_to_run).fold(ram_for(all, here), Ram::max);
+    fit_ram(call, origin, ram_for(std::slice::from_ref(file), here), wanted)?;
     Ok(Readiness::AtPrompt)
 }
 
@@ -278,13 +279,19 @@ fn summary(world: &World, file: &TapeFile, before: Addr) -> String {
     };
     let (size, ram) = (plural(length.into(), "byte"), world.machine().memory().ram());
     let mut text = format!("{}, {size}{place}, {ram} RAM", file.header.title());
+    let files = world.cassette().map_or(&[][..], |it| &it.files);
     if forth.prompt().is_none() {
-        return text + ", left running";
+        let played = |it: &&TapeFile| {
+            it.pulses.start > file.pulses.start
+                && it.pulses.end <= world.machine().deck().position()
+        };
+        let chained =
+            files.iter().filter(played).map(|it| format!("; it loaded {}", it.header.title()));
+        return text + &joined(chained, "") + ", left running";
     }
     if kind == FileKind::Dictionary {
         text += &hints(&forth.dictionary(), before, &file.header.title());
     }
-    let files = world.cassette().map_or(&[][..], |it| &it.files);
     if files.len() > 1 {
         let others = listed(files.iter().filter(|it| *it != file), files);
         text += &format!("\nalso on the tape, for `tape load N`: {others}");
@@ -308,7 +315,7 @@ pub(super) fn hints(dictionary: &Dictionary, loaded_from: Addr, title: &str) -> 
                 && !matches!(it.kind, Kind::Variable | Kind::Constant)
         })
     };
-    match [title].into_iter().chain(USUAL_STARTS).find_map(named) {
+    match [title, &title.replace(['-', '_'], "")].into_iter().chain(USUAL_STARTS).find_map(named) {
         Some(start) => format!("\nnewest words: {newest}\nto start it, try {}", start.name),
         None if newest.is_empty() => String::new(),
         None => format!("\nnewest words: {newest}"),

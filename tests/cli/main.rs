@@ -7,7 +7,9 @@
 
 mod examples;
 mod measure;
+mod media;
 mod shared;
+mod software;
 mod stock;
 mod support;
 mod walkthroughs;

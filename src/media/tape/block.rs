@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::machine::charset;
+use crate::machine::{Ram, charset};
 use crate::z80::Addr;
 
 pub(super) const HEADER_FLAG: u8 = 0x00;
@@ -44,6 +44,22 @@ impl Block {
     pub fn header(&self) -> Option<Header> {
         let is_header = self.flag == HEADER_FLAG && self.payload.len() == HEADER_LENGTH;
         is_header.then(|| Header::parse(&self.payload)).flatten()
+    }
+
+    /// The RAM that holds any interrupt vector table which code in it sets up. Valkyr fits in 19K,
+    /// but its Minstrel version keeps that table at 8000.
+    pub(super) fn ram_for_vectors(&self) -> Ram {
+        let pages = self.payload.windows(6).filter_map(|code| match *code {
+            // LD A,page; LD I,A; and IM 2 after or before them.
+            [0x3E, page, 0xED, 0x47, 0xED, 0x5E] | [0xED, 0x5E, 0x3E, page, 0xED, 0x47] => {
+                Some(page)
+            }
+            _ => None,
+        });
+        pages
+            .filter_map(|page| Ram::reaching((usize::from(page) + 1) << 8))
+            .max()
+            .unwrap_or_default()
     }
 
     /// Whether this is the whole data block that `header` announces.
@@ -124,4 +140,6 @@ pub struct TapeFile {
     pub pulses: Range<usize>,
     /// Its data follows in the ROM's own encoding.
     pub is_whole: bool,
+    /// What its machine code shows that it needs to run, wherever it loads.
+    pub ram_to_run: Ram,
 }

@@ -165,7 +165,13 @@ impl Tape {
             let header = block.header()?;
             let data = heard.get(index + 1).filter(|(_, next)| next.is_data_of(&header));
             let end = data.map_or(pulses.end, |it| it.0.end);
-            Some(TapeFile { header, pulses: pulses.start..end, is_whole: data.is_some() })
+            let ram_to_run = data.map(|it| it.1.ram_for_vectors()).unwrap_or_default();
+            Some(TapeFile {
+                header,
+                pulses: pulses.start..end,
+                is_whole: data.is_some(),
+                ram_to_run,
+            })
         });
         files.collect()
     }

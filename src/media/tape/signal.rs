@@ -146,7 +146,8 @@ pub(super) fn decode(pulses: &[u32]) -> Vec<(Range<usize>, Block)> {
         if decoder == Decoder::default() {
             start = index;
         }
-        blocks.extend(decoder.hear(pulse).map(|block| (start..index, block)));
+        // The pulse before the one that ends a block is its end mark, which no loader waits for.
+        blocks.extend(decoder.hear(pulse).map(|block| (start..index - 1, block)));
     }
     blocks.extend(decoder.so_far().map(|block| (start..pulses.len(), block)));
     blocks

@@ -150,6 +150,14 @@ fn a_tape_needs_the_smallest_machine_that_loads_it() {
 }
 
 #[test]
+fn an_interrupt_table_above_the_program_asks_for_more_ram() {
+    let needs = |code: &[u8]| Tape::of_blocks(&file(b"a", None, code)).files()[0].ram_to_run;
+    assert_eq!(needs(&[0xF3, 0x3E, 0x80, 0xED, 0x47, 0xED, 0x5E]), Ram::K35);
+    assert_eq!(needs(&[0xED, 0x5E, 0x3E, 0xFE, 0xED, 0x47]), Ram::K51);
+    assert_eq!(needs(&[0x3E, 0x80, 0xED, 0x47, 0xED, 0x56]), Ram::K3);
+}
+
+#[test]
 fn a_file_spelt_as_tone_sync_and_pure_data_is_found() {
     let [header, data] = file(b"odd", None, &[9, 8, 7]);
     let pilot: [&[u8]; 3] = [&[0x24, 4, 0], &[0x12, 0x78, 0x08, 0, 1], &[0x25]];

@@ -1,6 +1,7 @@
 //! Tests on the stock ROM, whose path `ACESCOPE_ROM` must give.
 
 mod examples;
+mod media;
 
 use acescope::Options;
 
