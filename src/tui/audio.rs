@@ -104,7 +104,10 @@ mod tests {
         for _ in 0..120 {
             session.run_for(FRAME);
             feed.follow(&session);
-            played.extend(feed.queue.lock().unwrap().drain(1..));
+            let mut queue = feed.queue.lock().unwrap();
+            // As a device that keeps up, it never quite empties the queue.
+            let ready = queue.len().saturating_sub(1);
+            played.extend(queue.drain(..ready));
         }
         let rises = played.windows(2).filter(|pair| pair[0] < 0.15 && pair[1] >= 0.15).count();
         assert_eq!(rises, 100);
