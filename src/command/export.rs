@@ -11,6 +11,8 @@ use super::reply::joined;
 use crate::debugger::{Input, Origin, Stamped, Typing};
 use crate::machine::{Keys, charset};
 
+pub(super) const SIGNATURE: &str = "# A recorded session";
+
 pub(super) fn script(interpreter: &Interpreter, path: &Path) -> String {
     let session = &interpreter.session;
     let mut options = String::new();
@@ -23,7 +25,7 @@ pub(super) fn script(interpreter: &Interpreter, path: &Path) -> String {
     }
     let mut lines = vec![
         format!(
-            "# A recorded session on the {} ROM. Replay it with: acescope run{options} FILE",
+            "{SIGNATURE} on the {} ROM. Replay it with: acescope run{options} FILE",
             session.rom()
         ),
         "goto 0".to_owned(),

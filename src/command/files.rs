@@ -12,7 +12,7 @@ use super::{
 };
 use super::{media, recording, tape};
 use crate::debugger::{
-    Input, OpenError, Origin, Recipe, Session, SourceFile, Stop, Typing, is_saved_session,
+    Input, OpenError, Origin, Recipe, SESSION_SIGNATURE, Session, SourceFile, Stop, Typing,
 };
 use crate::machine::Ram;
 use crate::media::source::Source;
@@ -104,7 +104,7 @@ fn load(call: &mut Call) -> Result {
     }
     let origin = call.interpreter.origin_of(path);
     let bytes = Interpreter::read(&origin)?;
-    if is_saved_session(&bytes) {
+    if bytes.starts_with(SESSION_SIGNATURE.as_bytes()) {
         return open_session(call, &origin, &bytes);
     }
     let step = format!(
@@ -231,18 +231,21 @@ fn save(call: &mut Call) -> Result {
         return media::save_snapshot(call, &path);
     }
     let name = Origin::Disk(path.clone());
-    let (what, bytes) = if has_extension(&path, "scope") {
-        ("a script that replays the session", export::script(call.interpreter, &path).into_bytes())
+    let (what, signature, bytes) = if has_extension(&path, "scope") {
+        (
+            "a recorded script",
+            export::SIGNATURE,
+            export::script(call.interpreter, &path).into_bytes(),
+        )
     } else {
-        if Interpreter::read(&name)
-            .is_ok_and(|existing| !existing.is_empty() && !is_saved_session(&existing))
-        {
-            return Err(Failure::failed(format!(
-                "{name} exists and is not a session; choose another name"
-            )));
-        }
-        ("the session", call.interpreter.session_bytes().map_err(Failure::failed)?)
+        ("a session", SESSION_SIGNATURE, call.interpreter.session_bytes().map_err(Failure::failed)?)
     };
+    let existing = if path.is_file() { Interpreter::read(&name)? } else { Vec::new() };
+    if !existing.is_empty() && !existing.starts_with(signature.as_bytes()) {
+        return Err(Failure::failed(format!(
+            "{name} exists and is not {what}; choose another name"
+        )));
+    }
     Interpreter::write(&path, &bytes)?;
     Ok(Reply::message(format!("wrote {what} to {name}")))
 }

@@ -98,6 +98,8 @@ pub struct Timeline {
     pub t_states: TStates,
     pub past: Vec<Happening>,
     pub future: Vec<Happening>,
+    /// What the checkpoints take.
+    pub history_bytes: usize,
 }
 
 fn timeline(call: &mut Call) -> Result {
@@ -105,7 +107,8 @@ fn timeline(call: &mut Call) -> Result {
         (call.args.only_count()?.unwrap_or(10) as usize, &call.interpreter.session);
     let [past, future] = [false, true]
         .map(|after| happenings(session, session.world().machine().now(), after, most));
-    Ok(Timeline { t_states: session.now(), past, future }.into())
+    Ok(Timeline { t_states: session.now(), past, future, history_bytes: session.history_size() }
+        .into())
 }
 
 impl fmt::Display for Timeline {

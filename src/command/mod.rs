@@ -39,7 +39,7 @@ pub use position::Position;
 pub use race::{BandLine, RaceReport};
 pub use reply::{Reply, printable};
 pub use stacks::{StackReport, role_in_words, separation_in_words};
-pub use table::{Call, Command, Completes, Topic, commands, complete, find, reference, topics};
+pub use table::{Call, Command, Completes, Topic, commands, complete, find, topics};
 pub use tape::{TapeReport, TapeRow};
 pub use workbench::{FileTotal, WordLine, WordList};
 

@@ -67,8 +67,8 @@ const HELP: Topic = Topic {
     commands: &[Command {
         name: "help",
         aliases: &["?"],
-        usage: "[COMMAND]",
-        help: "List the commands, or explain one",
+        usage: "[COMMAND|markdown]",
+        help: "List the commands, explain one, or print this reference",
         completes: Completes::Commands,
         run: help,
     }],
@@ -122,12 +122,15 @@ fn help(call: &mut Call) -> Result {
         };
         return Ok(Reply::message(joined(topics().iter().map(line), "\n")));
     };
+    if name == "markdown" {
+        return Ok(Reply::message(reference()));
+    }
     let command = find(name)?;
     Ok(Reply::message(format!("{}\n{}", command.synopsis(), command.explanation())))
 }
 
 /// Every command, as Markdown tables.
-pub fn reference() -> String {
+fn reference() -> String {
     let mut page = String::new();
     for topic in topics() {
         let _ = writeln!(page, "\n### {}\n\n| Command | Meaning |\n|---|---|", topic.title);

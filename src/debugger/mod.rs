@@ -50,7 +50,7 @@ pub use play::Play;
 pub use profile::{INTERRUPT_ROW, Profile, WordCost};
 pub use progress::{Pace, Progress, Unattended};
 pub use race::{Band, Lost, Race, RacePlan};
-pub use saved::{OpenError, Recipe, is_saved_session};
+pub use saved::{OpenError, Recipe, SESSION_SIGNATURE};
 pub use session::{Config, LONGEST_SESSION, Session};
 pub use sound::Listener;
 pub use source_file::{Location, Origin, SourceFile};

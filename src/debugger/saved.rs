@@ -17,7 +17,7 @@ use super::{Tally, Target, Watch, World};
 use crate::rom::{Rom, sha256};
 use crate::z80::{Addr, TStates};
 
-const SIGNATURE: &str = "acescope session ";
+pub const SESSION_SIGNATURE: &str = "acescope session ";
 const VERSION: u32 = 1;
 const LARGEST_CONTENT: u64 = 256 << 20;
 
@@ -87,10 +87,6 @@ struct Stored {
     recipe: Recipe,
 }
 
-pub fn is_saved_session(bytes: &[u8]) -> bool {
-    bytes.starts_with(SIGNATURE.as_bytes())
-}
-
 fn digest(world: &World) -> String {
     let it = &world.machine().registers;
     let registers = [it.af, it.bc, it.de, it.hl, it.ix, it.iy, it.sp, it.pc]
@@ -134,8 +130,10 @@ impl Session {
                 .collect(),
             recipe: recipe.clone(),
         };
-        let mut packer =
-            GzEncoder::new(format!("{SIGNATURE}{VERSION}\n").into_bytes(), Compression::fast());
+        let mut packer = GzEncoder::new(
+            format!("{SESSION_SIGNATURE}{VERSION}\n").into_bytes(),
+            Compression::fast(),
+        );
         io::Write::write_all(&mut packer, &serde_json::to_vec(&stored)?)?;
         packer.finish()
     }
@@ -182,8 +180,10 @@ fn damaged(cause: impl ToString) -> OpenError {
 
 impl Stored {
     fn parse(bytes: &[u8]) -> Result<Stored, OpenError> {
-        let mut parts =
-            bytes.get(SIGNATURE.len()..).unwrap_or_default().splitn(2, |&byte| byte == b'\n');
+        let mut parts = bytes
+            .get(SESSION_SIGNATURE.len()..)
+            .unwrap_or_default()
+            .splitn(2, |&byte| byte == b'\n');
         match parts.next().and_then(|version| str::from_utf8(version).ok()?.parse().ok()) {
             Some(VERSION) => {}
             Some(newer) if newer > VERSION => return Err(OpenError::Newer(newer)),

@@ -5,10 +5,14 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod debugging;
 mod examples;
+mod history;
 mod mame;
 mod measure;
 mod media;
+mod program;
+mod robustness;
 mod shared;
 mod software;
 mod stock;

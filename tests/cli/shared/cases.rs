@@ -25,7 +25,7 @@ pub fn play(ace: &mut Ace, input: &str) {
         Some(("keys", text)) => format!("type {text}"),
         Some(("shift", name)) => format!("tap SHIFT+{}", key(name)),
         Some(("hold", name)) => format!("hold {}", key(name)),
-        Some(("frames", count)) => format!("frame {count}"),
+        Some(("frames", count)) => format!("goto $t + {count} * 64896"),
         Some((plain, _)) => plain.to_owned(),
     };
     commands.lines().for_each(|command| drop(ace.run(&format!("try {command}"))));

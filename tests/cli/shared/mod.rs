@@ -1,7 +1,9 @@
 //! Tests on the material in `../shared`. They run on the built-in ROM, or on `ACESCOPE_ROM`.
 
 mod cases;
+mod conformance;
 mod examples;
+mod published;
 mod workbench;
 
 use std::path::PathBuf;

@@ -1,0 +1,175 @@
+//! Typing, breakpoints, stepping and the stack gauge.
+
+use serde_json::json;
+
+use crate::support::{Ace, Folder};
+
+const FRAME: i64 = 64_896;
+
+fn words_visited(ace: &mut Ace, command: &str, count: usize) -> String {
+    let word = |_| ace.fields(command)["word"].as_str().unwrap().to_owned();
+    (0..count).map(word).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn every_character_can_be_typed_at_any_point_of_the_frame() {
+    let text: String = ('!'..='~').chain(['©']).filter(|&it| it != '"').collect();
+    for phase in (0..2400).step_by(100) {
+        let mut ace = Ace::new();
+        ace.run(&format!("goto $t + {phase}\nenter : T CLS .\" {text}\" ; T"));
+        let screen = ace.run("screen").text.replace('\n', "");
+        assert!(screen.starts_with(&text.replace('`', "£")), "{phase}: {screen}");
+    }
+}
+
+#[test]
+fn a_load_is_not_spoiled_by_whatever_was_left_at_the_prompt() {
+    let folder = Folder::new();
+    let file = folder.write("a.fth", "100 10 BEEP\n: Hi .\" Hi\" ;\nCLS Hi");
+    for mess in [
+        "type 12 junk",
+        "hold 5\nframe 60",
+        "tap GRAPHICS INVERSE CAPS-LOCK",
+        "try enter : OPEN 1 OOPS ;",
+    ] {
+        let mut ace = Ace::new();
+        ace.run(&format!("{mess}\nload {file}\nexpect stack\nexpect $here == 15458"));
+        assert_eq!(ace.fields("screen")["screen"][0], "Hi Hi OK", "{mess}");
+    }
+}
+
+#[test]
+fn press_takes_exactly_six_frames_and_hold_takes_none() {
+    let mut ace = Ace::new();
+    let before = ace.value("$t");
+    assert_eq!(ace.fields("hold SHIFT\npress 5\nstate")["keys"], "SHIFT");
+    assert_eq!(ace.value("$t") - before, 6 * FRAME);
+}
+
+#[test]
+fn steps_go_into_over_and_out() {
+    let mut ace = Ace::new();
+    ace.run("enter : A 2 0 DO I >R R> OVER DROP DROP LOOP ; 0 COMPILER N RUNS> DROP ; : B A N A 1+ ;\nbreak B\nenter 5 B\ndelete");
+    assert_eq!(
+        words_visited(&mut ace, "step", 10),
+        "A (LITERAL) (LITERAL) (DO) I >R R> OVER DROP DROP"
+    );
+    assert_eq!(words_visited(&mut ace, "next", 4), "(LOOP) I >R R>");
+    assert_eq!(words_visited(&mut ace, "finish", 1), "N");
+    assert_eq!(words_visited(&mut ace, "next", 2), "A 1+");
+    assert_eq!(words_visited(&mut ace, "back next", 3), "A N A");
+    assert_eq!(words_visited(&mut ace, "step 6\nback finish", 1), "A");
+    assert_eq!(ace.fields("back finish")["chain"], json!(["B"]));
+    assert_eq!(ace.fields("next\nexpect stack 6\nstep")["stop"], "prompt");
+}
+
+#[test]
+fn frames_pass_while_interrupts_are_off() {
+    let mut ace = Ace::new();
+    ace.run("start 100 2000 BEEP\nframe 10");
+    let (frames, before) = (ace.value("$frames"), ace.value("$t"));
+    assert_eq!(ace.fields("frame 3")["frames"], frames);
+    assert!((ace.value("$t") - before - 3 * FRAME).abs() < 30);
+    ace.run(&format!("back frame 3\nexpect $t == {before}"));
+}
+
+#[test]
+fn conditions_and_hit_counts_rewind() {
+    let mut ace = Ace::new();
+    ace.run("break ODD if $tos % 2 == 1\nenter : ODD DROP ; : GO 10 0 DO I ODD LOOP ; GO");
+    ace.run("continue\ncontinue\nexpect stack 5");
+    assert_eq!(ace.fields("break")["breakpoints"][0]["hits"], 3);
+    assert_eq!(ace.fields("back continue\nexpect stack 3\nbreak")["breakpoints"][0]["hits"], 2);
+    assert_eq!(ace.fields("goto $t + 9000000\nbreak")["breakpoints"][0]["hits"], 5);
+    assert_eq!(ace.fields("back continue 6")["stop"], "start");
+}
+
+#[test]
+fn breakpoints_and_watches_follow_their_names() {
+    let mut ace = Ace::new();
+    ace.run(
+        "break B\nwatch V\nbreak write V if V == 9\nenter : A ; 1 VARIABLE V : B ; : C 9 V ! B ;",
+    );
+    for change in [
+        "enter : A 1 2 3 DROP DROP DROP ; REDEFINE A",
+        "enter FORGET A\nenter 1 VARIABLE V : D ; : B ; : C D 9 V ! B ;",
+        "reset\nenter : B ; 1 VARIABLE V : C 9 V ! B ;",
+    ] {
+        let stop = ace.fields(&format!("{change}\nenter 1 V ! C"));
+        assert_eq!(
+            (&stop["old"], &stop["new"], &stop["chain"]),
+            (&json!(1), &json!(9), &json!(["C", "!"])),
+            "{change}"
+        );
+        assert_eq!(ace.fields("continue")["word"], "B");
+        assert_eq!(ace.fields("wait\nwatch")["watches"][0]["value"], 9);
+    }
+}
+
+#[test]
+fn a_watchpoint_sees_a_whole_cell_once_through_any_mirror() {
+    let mut ace = Ace::new();
+    let stop =
+        ace.fields("enter 255 VARIABLE V\nbreak write V\nenter 256 V 3072 - ! V @ 7 V 1+ C!");
+    assert_eq!((&stop["old"], &stop["new"]), (&json!(255), &json!(256)));
+    assert_eq!(ace.fields("break read V\ncontinue")["reason"], "break read V, hit 1: 256");
+    assert_eq!(ace.fields("continue")["new"], 7 * 256);
+    assert_eq!(ace.fields("continue")["stop"], "prompt");
+}
+
+#[test]
+fn a_logging_breakpoint_records_and_the_timeline_marks_the_present() {
+    let mut ace = Ace::new();
+    ace.run("enter 0 VARIABLE V : S V ! ; : GO 4 1 DO I S LOOP ;\nbreak S log $tos, V\nwatch V\nenter GO");
+    let records = ace.fields("log")["records"].clone();
+    assert_eq!(
+        (0..3).map(|it| &records[it]["values"]).collect::<Vec<_>>(),
+        [&json!([1, 0]), &json!([2, 1]), &json!([3, 2])]
+    );
+    let timeline = ace.fields(&format!("goto {}\ntimeline 1", records[1]["t_states"]));
+    assert_eq!(
+        (&timeline["past"][0]["text"], &timeline["future"][0]["text"]),
+        (&json!("hit S  $tos = 2  V = 1"), &json!("V 1 -> 2"))
+    );
+}
+
+#[test]
+fn an_error_and_a_crash_stop_with_the_stacks_intact() {
+    let mut ace = Ace::new();
+    let stop = ace.fields("break error\nenter : A 0 PICK ; : B A ; 1 2 B");
+    assert_eq!((&stop["stop"], &stop["chain"]), (&json!("breakpoint"), &json!(["B", "A", "PICK"])));
+    ace.run("expect stack 1 2\nexpect $error == 7\nwait\nexpect stack\ndelete");
+    assert!(ace.failure("enter 5 0 CALL").contains("crashed"));
+    ace.run("back step\nexpect stack 5 0");
+}
+
+#[test]
+fn the_lowest_separation_is_exact_and_can_be_visited() {
+    let mut ace = Ace::new();
+    ace.run("enter : DOWN DUP IF 1- DOWN THEN ; : PILE 30 0 DO I LOOP 30 0 DO DROP LOOP ;\nenter PILE\nmark\nenter 50 DOWN");
+    let report = ace.fields("stacks");
+    let lowest = report["min_separation"].as_i64().unwrap();
+    assert!(
+        report["peak_depth"].as_i64().unwrap() < 30
+            && report["peak_return_stack"].as_i64().unwrap() > 100
+    );
+    assert_eq!(report["headroom"], lowest - 32);
+    assert_eq!(
+        ace.fields(&format!("goto lowest\nexpect $separation == {lowest}\nstate"))["chain"],
+        report["lowest"]["chain"]
+    );
+    ace.run(&format!("back stepi\nexpect $min_separation > {lowest}"));
+
+    ace.run("wait\nbreak separation 820\nenter 50 DOWN\nexpect $separation <= 820\nback stepi\nexpect $separation > 820");
+    ace.run("delete\nwait\ntry enter : X X ; X");
+    assert!(ace.run("stacks").text.contains("lowest collided by"));
+}
+
+#[test]
+fn set_changes_what_it_names_and_refuses_what_does_not_fit() {
+    let mut ace = Ace::new();
+    ace.run("enter 0 VARIABLE DE\nset DE -1\nset byte(&DE + 1) 2\nset $de 5\nset $frames 70000");
+    ace.run("expect DE == 767 && $de == 5 && $frames == 70000");
+    assert!(ace.failure("set DE 65536").contains("does not fit"));
+    assert!(ace.failure("set byte(0x4000) 1").contains("no RAM"));
+}
