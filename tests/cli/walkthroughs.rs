@@ -1,7 +1,7 @@
 //! The walkthroughs' commands give the output that their pages show.
 //!
 //! In a `scope` block, `:` and a word is a command; other lines, FORTH's `: NAME` too, are output.
-//! `ACESCOPE_REWRITE_DOCS=1` rewrites the output; the pages' `expect` lines must hold all the same.
+//! `UPDATE_DOCS=1` rewrites the output; the pages' `expect` lines must hold all the same.
 
 use std::fs;
 use std::path::PathBuf;
@@ -39,12 +39,12 @@ pub fn replayed(name: &str, options: &Options) -> String {
 #[track_caller]
 fn assert_is_current(name: &str) {
     let real = replayed(name, &Options::default());
-    if std::env::var_os("ACESCOPE_REWRITE_DOCS").is_some() {
+    if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(page(name), &real).unwrap();
     }
     let shown = fs::read_to_string(page(name)).unwrap();
     let difference = shown.lines().zip(real.lines()).find(|(shown, real)| shown != real);
-    assert!(shown == real, "{difference:#?}\nrun with ACESCOPE_REWRITE_DOCS=1 to rewrite the page");
+    assert!(shown == real, "{difference:#?}\nrun with UPDATE_DOCS=1 to rewrite the page");
 }
 
 #[test]
