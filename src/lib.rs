@@ -15,17 +15,19 @@
 //! # Ok::<(), acescope::Failure>(())
 //! ```
 
-pub mod cli;
-pub mod command;
-pub mod debugger;
+#![warn(missing_docs)]
+
+mod cli;
+mod command;
+mod debugger;
 mod embed;
-pub mod forth;
-pub mod headless;
-pub mod machine;
-pub mod media;
-pub mod rom;
-pub mod tui;
-pub mod z80;
+mod forth;
+mod headless;
+mod machine;
+mod media;
+mod rom;
+mod tui;
+mod z80;
 
 pub use cli::main;
 pub use command::Failure;

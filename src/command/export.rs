@@ -10,6 +10,7 @@ use super::inspect::Screen;
 use super::reply::joined;
 use crate::debugger::{Input, Origin, Stamped, Typing};
 use crate::machine::{Keys, charset};
+use crate::z80::TStates;
 
 pub(super) const SIGNATURE: &str = "# A recorded session";
 
@@ -32,11 +33,15 @@ pub(super) fn script(interpreter: &Interpreter, path: &Path) -> String {
         format!("reset {}", session.config().ram),
     ];
     let folder = path.parent().unwrap_or(path);
+    // Going back to the very instant of a command that ran on would undo it.
+    let mut earliest = TStates(1);
     for Stamped { at, input } in session.past_inputs() {
-        lines.push(format!("goto {at}"));
+        earliest = earliest.max(*at);
+        lines.push(format!("goto {earliest}"));
         lines.extend(commands(input, folder));
+        earliest += TStates(matches!(input, Input::Type(_) | Input::Reset(_)).into());
     }
-    lines.push(format!("goto {}", session.now()));
+    lines.push(format!("goto {}", session.now().max(earliest)));
 
     lines.push("\n# How it ended. Change these to how it should have.".to_owned());
     let forth = session.world().forth();

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::reply::{joined, plural};
-use super::{Args, Call, Command, Completes, Failure, Position, Reply, Result, Topic};
+use super::{Call, Command, Completes, Failure, Position, Reply, Result, Topic};
 use crate::debugger::{
     Cause, Hit, LONGEST_SESSION, Outcome, Pace, Session, Stop, Stride, WAIT_LIMIT,
 };
@@ -301,22 +301,20 @@ fn back(call: &mut Call) -> Result {
 
 fn goto(call: &mut Call) -> Result {
     let session = &call.interpreter.session;
-    let named = |args: &mut Args| match () {
-        () if args.flag("lowest") => Some(session.world().gauge().lowest.at),
-        () if args.flag("end") => Some(session.end()),
-        () => None,
-    };
-    let at = match named(&mut call.args) {
-        Some(at) => at,
-        None => {
+    let (at, go): (_, fn(&mut Session, TStates, &mut dyn Pace) -> Outcome) =
+        if call.args.flag("lowest") {
+            (session.world().gauge().lowest.at, Session::goto)
+        } else if call.args.flag("end") {
+            (session.end(), Session::goto_after_inputs)
+        } else {
             let value = call.interpreter.eval(&call.args.expr()?)?;
             let at = u64::try_from(value).map(TStates).ok().filter(|&at| at <= LONGEST_SESSION);
-            at.ok_or_else(|| {
+            let complaint = || {
                 call.args.misuse(format!("{value} is not a T-state from 0 to {LONGEST_SESSION}"))
-            })?
-        }
-    };
+            };
+            (at.ok_or_else(complaint)?, Session::goto)
+        };
     call.args.end()?;
-    let outcome = call.interpreter.session.goto(at, call.host);
+    let outcome = go(&mut call.interpreter.session, at, call.host);
     call.conclude(outcome)
 }

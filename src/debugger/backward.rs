@@ -70,6 +70,14 @@ impl Session {
         Outcome { fault: None, ..self.outcome(stop, from) }
     }
 
+    /// As [`Self::goto`], and what was done at that very instant has been done.
+    pub fn goto_after_inputs(&mut self, at: TStates, pace: &mut dyn Pace) -> Outcome {
+        let outcome = self.goto(at, pace);
+        self.timeline.take_inputs(usize::MAX);
+        self.sentry = None;
+        outcome
+    }
+
     /// To a return of the interrupt's handler, with FRAMES `count` less than it is now.
     pub fn back_frames(&mut self, count: u64, pace: &mut dyn Pace) -> Outcome {
         let (frames, recent) = (self.world().forth().frames(), self.now() - FRAME);

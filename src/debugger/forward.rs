@@ -165,9 +165,9 @@ impl Session {
 
     /// As [`Self::wait`], but a prompt is not idle while recorded input lies ahead.
     pub fn resume(&mut self, frames: u64, pace: &mut dyn Pace) -> Outcome {
-        let last_input = self.timeline.last_input();
+        let inputs = self.inputs().len();
         self.travel(Course::waiting(frames), pace, |world, moment| {
-            (moment.on_the_frame && world.now() >= last_input && world.is_idle())
+            (moment.on_the_frame && world.state.applied == inputs && world.is_idle())
                 .then_some(Stop::Prompt)
         })
     }

@@ -130,7 +130,7 @@ impl Session {
         let (inputs, decided) =
             ([&race.history[..], &race.plan.press_at(band.from)].concat(), band.decided);
         self.adopt(inputs, true);
-        Some(self.goto(decided, pace))
+        Some(self.goto_after_inputs(decided, pace))
     }
 }
 

@@ -80,6 +80,8 @@ struct Stored {
     inputs: Vec<Stamped>,
     branches: Vec<Branch>,
     now: TStates,
+    /// How many inputs have taken effect.
+    applied: usize,
     end: TStates,
     digest: String,
     breakpoints: Vec<StoredBreakpoint>,
@@ -116,6 +118,7 @@ impl Session {
             inputs: self.inputs().to_vec(),
             branches: self.branches().to_vec(),
             now: self.now(),
+            applied: self.past_inputs().len(),
             end: self.timeline.end,
             digest: digest(self.world()),
             breakpoints: self.breakpoints.iter().map(store_breakpoint).collect(),
@@ -165,6 +168,8 @@ impl Session {
                 return Err(OpenError::Cancelled);
             }
         }
+        session.timeline.take_inputs(stored.applied);
+        session.sentry = None;
         if digest(session.world()) != stored.digest {
             return Err(OpenError::Damaged(
                 "its inputs do not lead to the state that was saved".into(),

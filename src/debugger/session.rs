@@ -229,7 +229,7 @@ impl Session {
         let branch =
             (index < self.branches().len()).then(|| self.timeline.branches.remove(index))?;
         self.adopt(branch.inputs, true);
-        Some(self.goto(branch.end, pace))
+        Some(self.goto_after_inputs(branch.end, pace))
     }
 
     pub(super) fn adopt(&mut self, inputs: Vec<Stamped>, keep_old: bool) {

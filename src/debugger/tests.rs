@@ -153,10 +153,10 @@ fn perform(session: &mut Session, action: &Action) {
 fn straight_run(session: &Session) -> (World, Vec<(TStates, Note)>) {
     let mut world = Session::at_power_on(session.rom().clone(), session.config()).world().clone();
     let mut lookout = Lookout::default();
-    world.catch_up(session.inputs(), &mut Event::default());
     while world.now() < session.now() {
         world.advance(session.now(), session.inputs(), &mut lookout);
     }
+    world.take_inputs(session.past_inputs());
     let notes = std::mem::take(&mut world.notes);
     (world, notes)
 }

@@ -45,8 +45,14 @@ impl Timeline {
     }
 
     pub fn advance(&mut self, until: TStates, lookout: &mut Lookout) -> Event {
-        let event = self.world.advance(until.min(self.next_checkpoint), &self.inputs, lookout);
+        let from = self.world.now();
+        let pause = until.min(self.next_checkpoint.max(from + TStates(1)));
+        let event = self.world.advance(pause, &self.inputs, lookout);
         self.record();
+        // Only on arrival, so that a checkpoint holds none of the inputs of its own instant.
+        if self.world.now() > from && self.world.now() >= self.next_checkpoint {
+            self.next_checkpoint = self.checkpoints.offer(&self.world);
+        }
         event
     }
 
@@ -57,26 +63,19 @@ impl Timeline {
             self.journal.extend(self.world.notes.drain(..).skip(known));
         }
         self.end = self.end.max(self.world.now());
-        if self.world.now() >= self.next_checkpoint {
-            self.next_checkpoint = self.checkpoints.offer(&self.world);
-        }
     }
 
     /// Gets as near to `at` as it can without running anything or passing it.
     pub fn leap_towards(&mut self, at: TStates) {
         if !(self.checkpoints.time_before(at)..=at).contains(&self.world.now()) {
-            self.restore(at);
+            self.checkpoints.restore(at, &mut self.world);
+            self.next_checkpoint = TStates(0);
         }
     }
 
-    fn restore(&mut self, at: TStates) {
-        self.checkpoints.restore(at, &mut self.world);
-        self.next_checkpoint = TStates(0);
-        self.catch_up();
-    }
-
-    fn catch_up(&mut self) {
-        self.world.catch_up(&self.inputs, &mut Event::default());
+    /// Lets inputs of this very instant take effect, as far as the first `count` of the log.
+    pub fn take_inputs(&mut self, count: usize) {
+        self.world.take_inputs(self.inputs.get(..count).unwrap_or(&self.inputs));
         self.record();
     }
 
@@ -90,12 +89,11 @@ impl Timeline {
             self.forget_future();
         }
         self.inputs.insert(applied, Stamped { at, input });
-        self.catch_up();
+        self.take_inputs(applied + 1);
     }
 
     pub fn schedule(&mut self, at: TStates, input: Input) {
         self.inputs.push(Stamped { at: at.max(self.end).max(self.last_input()), input });
-        self.catch_up();
     }
 
     /// When the newest input happens, which may be in the future.
@@ -139,18 +137,19 @@ impl Timeline {
         }
         self.forget_future();
         (self.inputs, self.next_checkpoint) = (inputs, TStates(0));
-        self.catch_up();
         fork
     }
 
-    /// A private copy of the world at `at`, which follows the same inputs.
+    /// A private copy of the world at `at`, with the inputs given then, which follows the same inputs.
     pub fn replay(&self, at: TStates) -> Replay<'_> {
         let mut replay = Replay { world: self.world.clone(), inputs: &self.inputs };
         if !(self.checkpoints.time_before(at)..=at).contains(&self.world.now()) {
             self.checkpoints.restore(at, &mut replay.world);
-            replay.world.catch_up(&self.inputs, &mut Event::default());
         }
         replay.run_to(at, &mut Lookout::default());
+        if at != self.world.now() {
+            replay.world.take_inputs(&self.inputs);
+        }
         replay
     }
 }

@@ -170,6 +170,8 @@ impl World {
     }
 
     /// Runs towards `until`, feeding in `inputs` as they fall due, and returns at any event.
+    ///
+    /// An input takes effect on leaving its instant, so coming back to that instant undoes it.
     pub(super) fn advance(
         &mut self,
         until: TStates,
@@ -177,7 +179,11 @@ impl World {
         lookout: &mut Lookout,
     ) -> Event {
         let mut event = Event::default();
-        loop {
+        while self.state.now < until {
+            self.catch_up(inputs, TStates::NEVER, &mut event);
+            if event != Event::default() {
+                break;
+            }
             let next_input = inputs.get(self.state.applied).map_or(TStates::NEVER, |it| it.at);
             let pause = until.min(next_input).min(self.state.typist.due);
             if self.machine.now() < pause {
@@ -186,18 +192,28 @@ impl World {
                 self.take_in(&mut event, lookout);
             }
             self.state.now = self.machine.now().min(until).max(self.state.now);
-            self.catch_up(inputs, &mut event);
-            if self.state.now >= until || event != Event::default() {
-                return event;
+            self.catch_up(inputs, self.state.now, &mut event);
+            if event != Event::default() {
+                break;
             }
         }
+        event
     }
 
-    /// Does all that is due by now, in order. The typist goes first on a tie, as it did originally.
-    pub(super) fn catch_up(&mut self, inputs: &[Stamped], event: &mut Event) {
+    /// Lets those of `inputs` take effect that were given at this very instant.
+    pub(super) fn take_inputs(&mut self, inputs: &[Stamped]) {
+        self.catch_up(inputs, TStates::NEVER, &mut Event::default());
+    }
+
+    /// Does all that is due by now, in order, but no input from `before` on. The typist goes first
+    /// on a tie, as it did originally.
+    fn catch_up(&mut self, inputs: &[Stamped], before: TStates, event: &mut Event) {
         loop {
             let (due, now) = (self.state.typist.due, self.state.now);
-            match inputs.get(self.state.applied).filter(|it| it.at <= now && it.at < due) {
+            match inputs
+                .get(self.state.applied)
+                .filter(|it| it.at <= now && it.at < due.min(before))
+            {
                 Some(Stamped { at, input }) => {
                     self.state.applied += 1;
                     self.apply(input, *at);

@@ -38,7 +38,7 @@ fn a_race_agrees_with_pressing_the_key_on_a_fine_grid() {
         let (from, to) = (band["from"].as_i64().unwrap(), band["to"].as_i64().unwrap());
         for at in (from..to).step_by(997).chain([to]) {
             ace.run(&format!(
-                "goto {start}\nrelease\ngoto {at}\npress 1 1\nexpect N == {}",
+                "goto {start}\ncancel\ngoto {at}\npress 1 1\nexpect N == {}",
                 band["values"][0]
             ));
         }

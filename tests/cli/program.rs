@@ -22,7 +22,7 @@ fn with_no_commands_it_waits_and_prints_the_screen() {
     let ran = folder.run(&["run", "sum.fth"]);
     assert_eq!((ran.status, ran.stdout.lines().nth(1)), (0, Some("20 22 + . 42  OK")));
 
-    folder.write("spin.fth", ": SPIN .\" hi\" BEGIN 0 UNTIL ; SPIN");
+    folder.write("spin.fth", ": SPIN CLS .\" SPIN hi\" BEGIN 0 UNTIL ; SPIN");
     let ran = folder.run(&["run", "spin.fth"]);
     assert!(ran.status == 0 && ran.stdout.contains("SPIN hi") && ran.stdout.contains("runs on"));
     assert_refused(
