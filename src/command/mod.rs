@@ -27,19 +27,19 @@ pub mod view;
 mod workbench;
 
 pub use args::Args;
-pub use breaks::{BreakpointList, WatchValue};
+pub use breaks::WatchValue;
 pub use failure::{Failure, Severity};
 pub use files::Loaded;
 pub use history::{Happening, HappeningKind, happenings};
-pub use inspect::{State, disassembly};
+pub use inspect::disassembly;
 pub use interpreter::{Host, Interpreter, Settings, Unattended};
 pub use measure::{Coverage, ProfileLine, ProfileOrder, ProfileReport};
 pub use motion::Moved;
 pub use position::Position;
-pub use race::{BandLine, RaceReport};
+pub use race::RaceReport;
 pub use reply::{Reply, printable};
-pub use stacks::{StackReport, role_in_words, separation_in_words};
-pub use table::{Call, Command, Completes, Topic, commands, complete, find, topics};
+pub use stacks::{role_in_words, separation_in_words};
+pub use table::{Call, Command, Completes, Topic, complete, find, topics};
 pub use tape::{TapeReport, TapeRow};
 pub use workbench::{FileTotal, WordLine, WordList};
 

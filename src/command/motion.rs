@@ -301,19 +301,18 @@ fn back(call: &mut Call) -> Result {
 
 fn goto(call: &mut Call) -> Result {
     let session = &call.interpreter.session;
-    let (at, go): (_, fn(&mut Session, TStates, &mut dyn Pace) -> Outcome) =
-        if call.args.flag("lowest") {
-            (session.world().gauge().lowest.at, Session::goto)
-        } else if call.args.flag("end") {
-            (session.end(), Session::goto_after_inputs)
-        } else {
-            let value = call.interpreter.eval(&call.args.expr()?)?;
-            let at = u64::try_from(value).map(TStates).ok().filter(|&at| at <= LONGEST_SESSION);
-            let complaint = || {
-                call.args.misuse(format!("{value} is not a T-state from 0 to {LONGEST_SESSION}"))
-            };
-            (at.ok_or_else(complaint)?, Session::goto)
-        };
+    type Go = fn(&mut Session, TStates, &mut dyn Pace) -> Outcome;
+    let (at, go): (_, Go) = if call.args.flag("lowest") {
+        (session.world().gauge().lowest.at, Session::goto)
+    } else if call.args.flag("end") {
+        (session.end(), Session::goto_after_inputs)
+    } else {
+        let value = call.interpreter.eval(&call.args.expr()?)?;
+        let at = u64::try_from(value).map(TStates).ok().filter(|&at| at <= LONGEST_SESSION);
+        let complaint =
+            || call.args.misuse(format!("{value} is not a T-state from 0 to {LONGEST_SESSION}"));
+        (at.ok_or_else(complaint)?, Session::goto)
+    };
     call.args.end()?;
     let outcome = go(&mut call.interpreter.session, at, call.host);
     call.conclude(outcome)

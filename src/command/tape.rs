@@ -190,7 +190,7 @@ enum Readiness {
     AtPrompt,
     /// LOAD has been typed already.
     Listening,
-    Stopped(Outcome),
+    Stopped(Box<Outcome>),
 }
 
 /// Gets to the prompt, with RAM enough for `file` and, if that is ours to choose, for `all`.
@@ -208,7 +208,7 @@ fn make_ready(
         let outcome = call.interpreter.session.wait(frames, call.host);
         motion::check(&outcome)?;
         if matches!(outcome.stop, Stop::Breakpoint(_)) {
-            return Ok(Readiness::Stopped(outcome));
+            return Ok(Readiness::Stopped(Box::new(outcome)));
         }
         let prompt = call.interpreter.session.world().forth().prompt();
         if !matches!(prompt, Some(Prompt::Idle | Prompt::UnknownWord)) {

@@ -146,7 +146,7 @@ impl Session {
         }
         Ok(self
             .find_entry(at, Words::InRam, pace, |entry| {
-                !entry.word.is_in_rom() && entry.slot - 1 > last.slot - 1
+                !entry.word.is_in_rom() && entry.slot.as_limit() > last.slot.as_limit()
             })?
             .0)
     }

@@ -7,7 +7,7 @@ use super::{
     BreakpointId, Event, Expr, Fault, FaultKind, Hit, Input, LONGEST_SESSION, Pace, Progress,
     Session,
 };
-use super::{KEY_DOWN, KEY_UP, Stride, Unattended, WordEntry, Words, World};
+use super::{KEY_DOWN, KEY_UP, Stride, WordEntry, Words, World};
 use crate::machine::clock::FRAME;
 use crate::machine::{Keys, Signals};
 use crate::z80::TStates;
@@ -80,12 +80,6 @@ pub(super) struct Moment {
 }
 
 impl Session {
-    /// For a front end that paces the machine itself. `None` means that the time is up.
-    pub fn run_for(&mut self, duration: TStates) -> Option<Outcome> {
-        Some(self.run_until(self.now() + duration, &mut Unattended))
-            .filter(|it| it.stop != Stop::Arrived)
-    }
-
     /// Runs to `until`, stopping at breakpoints.
     pub fn run_until(&mut self, until: TStates, pace: &mut dyn Pace) -> Outcome {
         self.travel(

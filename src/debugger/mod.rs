@@ -43,7 +43,7 @@ pub use expr::{Expr, ExprError, Place, machine_value_names};
 pub use fault::{Fault, FaultKind};
 pub use format::{Format, Notation};
 pub use forward::{Outcome, Stop, WAIT_LIMIT};
-pub use gauge::{Gauge, Lowest};
+pub use gauge::Gauge;
 pub use input::{Input, Stamped, Typing};
 pub use lookout::{Event, Lookout, Words};
 pub use play::Play;

@@ -76,6 +76,6 @@ impl WordEntry {
     pub fn encloses(self, world: &World) -> bool {
         let (sp, found) =
             (Addr(world.machine().registers.sp), Addr(world.machine().memory().cell(self.slot)));
-        sp - 1 < self.slot - 1 && (found == self.ip || self.moves_ip)
+        sp.as_limit() < self.slot.as_limit() && (found == self.ip || self.moves_ip)
     }
 }

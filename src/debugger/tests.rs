@@ -120,7 +120,9 @@ fn perform(session: &mut Session, action: &Action) {
     match action.clone() {
         Action::Give(input) => session.input(input),
         Action::Press(keys) => drop(session.press(keys, None, pace)),
-        Action::Run(time) => drop(session.run_for(TStates(time))),
+        Action::Run(time) => {
+            drop(session.run_until(session.now() + TStates(time), &mut Unattended))
+        }
         Action::Frames(count) => drop(session.frames(count, pace)),
         Action::Step(stride) => drop(session.step(stride, pace)),
         Action::Back(stride) => drop(session.step_back(stride, pace)),

@@ -10,7 +10,6 @@ use std::iter::repeat;
 
 use serde::{Deserialize, Serialize};
 
-use super::view::as_limit;
 use super::{Ca, Cell, Dictionary, Forth, Runtime, Word, entry};
 use crate::z80::{Addr, Registers};
 
@@ -126,7 +125,7 @@ impl Forth<'_> {
 
     fn unlabelled_cells(&self) -> Vec<ReturnCell> {
         let end = self.return_stack_bottom().map_or(self.ramtop(), |at| u32::from(at.0) + 2);
-        let count = end.saturating_sub(as_limit(self.registers.sp)) / 2;
+        let count = end.saturating_sub(Addr(self.registers.sp).as_limit()) / 2;
         let places = (1..=count).map(|index| Addr((end - 2 * index) as u16));
         let mut cells: Vec<_> = places
             .map(|at| ReturnCell { at, value: self.memory.cell(at), role: Role::MachineCode })

@@ -18,12 +18,11 @@ mod thread;
 mod view;
 mod word;
 
-pub use bindings::StaleBinding;
 pub use calls::{Call, ReturnCell, Role};
-pub use dictionary::{Damage, Dictionary};
+pub use dictionary::Dictionary;
 pub use errors::explain_error;
 pub use float::Float;
-pub use listing::{Listing, Span};
+pub use listing::Listing;
 pub use thread::{Cell, Operand, Runtime};
 pub use view::{Forth, Prompt, STACK_GAP};
 pub use word::{Ca, Kind, Word};

@@ -4,12 +4,12 @@ use crate::z80::Addr;
 
 /// One past the end of the RAM that FORTH may use.
 pub const RAMTOP: Addr = Addr(0x3C18);
+#[cfg(test)]
 pub const SCRPOS: Addr = Addr(0x3C1C);
 pub const CURSOR: Addr = Addr(0x3C20);
 /// The start of the input buffer, which is the bottom of the screen.
 pub const L_HALF: Addr = Addr(0x3C24);
 pub const KEYCOD: Addr = Addr(0x3C26);
-pub const KEYCNT: Addr = Addr(0x3C27);
 pub const STATIN: Addr = Addr(0x3C28);
 pub const FRAMES: Addr = Addr(0x3C2B);
 pub const CURRENT: Addr = Addr(0x3C31);

@@ -55,7 +55,7 @@ impl<'a> Forth<'a> {
     }
 
     pub fn ramtop(&self) -> u32 {
-        as_limit(self.memory.cell(sysvar::RAMTOP))
+        self.pointer(sysvar::RAMTOP).as_limit()
     }
 
     pub fn frames(&self) -> u32 {
@@ -91,7 +91,7 @@ impl<'a> Forth<'a> {
 
     /// Bytes between the two stacks; negative once they have collided.
     pub fn separation(&self) -> i32 {
-        as_limit(self.registers.sp) as i32 - i32::from(self.spare().0)
+        Addr(self.registers.sp).as_limit() as i32 - i32::from(self.spare().0)
     }
 
     /// How much closer the stacks must come for error 1.
@@ -172,7 +172,7 @@ impl<'a> Forth<'a> {
     /// Where the interpreter's outermost IP is. That is just below RAMTOP, unless a program has
     /// moved RAMTOP and has not yet run QUIT.
     pub(super) fn return_stack_bottom(&self) -> Option<Addr> {
-        let sp = as_limit(self.registers.sp);
+        let sp = Addr(self.registers.sp).as_limit();
         let below_ramtop = self.ramtop().checked_sub(2).filter(|&at| at >= sp);
         let upwards = (sp..self.memory.ram().end() as u32).step_by(2);
         let mut places = below_ramtop.into_iter().chain(upwards).map(|at| Addr(at as u16));
@@ -182,9 +182,4 @@ impl<'a> Forth<'a> {
     pub(super) fn pointer(&self, at: Addr) -> Addr {
         Addr(self.memory.cell(at))
     }
-}
-
-/// An address that is one past something, so that 0 is the top of memory.
-pub(super) fn as_limit(address: u16) -> u32 {
-    if address == 0 { 0x10000 } else { address.into() }
 }

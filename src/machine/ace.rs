@@ -220,7 +220,8 @@ impl Machine {
             self.interrupts.pulse_settled = false;
         }
         // A handler that leaves interrupts off is noticed to be gone at the next frame.
-        let unwound = |service: Service| Addr(self.registers.sp) - 1 >= service.sp - 1;
+        let unwound =
+            |service: Service| Addr(self.registers.sp).as_limit() >= service.sp.as_limit();
         let returned = (self.registers.iff1 || new_frame) && self.service().is_some_and(unwound);
         if returned {
             self.interrupts.service = None;

@@ -20,33 +20,39 @@ pub const GLYPHS: usize = 128;
 pub(super) const BANK: usize = 0x400;
 const EMPTY_BUS: u8 = 0xFF;
 
+/// How much memory an Ace has, its video RAM included. It parses from `3k`, `19k` and so on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Ram {
+    /// Unexpanded.
     #[default]
     #[serde(rename = "3k", alias = "3K")]
     K3,
+    /// With a 16K pack.
     #[serde(rename = "19k", alias = "19K")]
     K19,
+    /// With a 32K pack.
     #[serde(rename = "35k", alias = "35K")]
     K35,
+    /// With a 48K pack.
     #[serde(rename = "51k", alias = "51K")]
     K51,
 }
 
 impl Ram {
+    /// Smallest first.
     pub const ALL: [Ram; 4] = [Ram::K3, Ram::K19, Ram::K35, Ram::K51];
 
     /// One past the last byte, which for 51K is 0x10000.
-    pub const fn end(self) -> usize {
+    pub(crate) const fn end(self) -> usize {
         0x4000 * (self as usize + 1)
     }
 
-    pub const fn kilobytes(self) -> usize {
+    pub(crate) const fn kilobytes(self) -> usize {
         3 + 16 * self as usize
     }
 
     /// The smallest model whose RAM reaches `end`.
-    pub fn reaching(end: usize) -> Option<Ram> {
+    pub(crate) fn reaching(end: usize) -> Option<Ram> {
         Self::ALL.into_iter().find(|ram| ram.end() >= end)
     }
 }

@@ -102,7 +102,7 @@ mod tests {
         session.input(Input::Type(Typing::Line(b"250 200 BEEP".to_vec())));
         let mut played = Vec::new();
         for _ in 0..120 {
-            session.run_for(FRAME);
+            session.run_until(session.now() + FRAME, &mut crate::debugger::Unattended);
             feed.follow(&session);
             let mut queue = feed.queue.lock().unwrap();
             // As a device that keeps up, it never quite empties the queue.

@@ -11,9 +11,12 @@ pub(super) const fn when(condition: bool, bits: u8) -> u8 {
 /// The flags that a result alone decides.
 #[inline(always)]
 pub(super) const fn sign_zero_parity(value: u8) -> u8 {
-    const FLAGS: [u8; 256] = seq_macro::seq!(VALUE in 0..=255u8 {
-        [#(VALUE & (SIGN | XY) | when(VALUE == 0, ZERO) | when(VALUE.count_ones() % 2 == 0, PARITY),)*]
-    });
+    const fn flags_of(value: u8) -> u8 {
+        value & (SIGN | XY)
+            | when(value == 0, ZERO)
+            | when(value.count_ones().is_multiple_of(2), PARITY)
+    }
+    const FLAGS: [u8; 256] = seq_macro::seq!(VALUE in 0..=255 { [#(flags_of(VALUE),)*] });
     // The mask tells the compiler that carry never depends on this load.
     FLAGS[value as usize] & (SIGN | ZERO | XY | PARITY)
 }

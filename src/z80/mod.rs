@@ -22,7 +22,7 @@ mod tests;
 
 pub use bus::Bus;
 pub use cpu::{ANY, Code, Cpu};
-pub use disassemble::{Instruction, disassemble};
+pub use disassemble::disassemble;
 pub use dry_run::DryRun;
 pub use registers::{Register, Registers, Trail, flag};
 pub use units::{Addr, TStates};

@@ -16,6 +16,11 @@ impl Addr {
         self.0 as usize
     }
 
+    /// As one past the end of something, so that 0 is the top of memory.
+    pub const fn as_limit(self) -> u32 {
+        self.0.wrapping_sub(1) as u32 + 1
+    }
+
     /// How many bytes lie from `earlier` up to this address.
     pub const fn since(self, earlier: Addr) -> u16 {
         self.0.wrapping_sub(earlier.0)
