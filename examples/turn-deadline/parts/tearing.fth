@@ -7,20 +7,22 @@
 : PLAIN ( -- now )
   15403 @ ;
 
-: CHANGE ( now -- later )
-  BEGIN
-    READER @ EXECUTE  OVER OVER =
-  WHILE DROP REPEAT
-  SWAP DROP ;
+\ Two loops of unlike pace, so that the next
+\ tick falls on every part of the reader.
+: DELAY ( n -- )
+  DUP 31 AND 0 DO LOOP
+  32 / 15 AND 0 DO I DROP LOOP ;
 
-\ The clock is set just after a tick, when that is safe. The delay
-\ varies, so that the next tick falls on every part of the reader.
+\ The clock is set just after a tick, when that is safe.
+: CARRIED ( n -- reading )
+  255 15403 !  DELAY
+  BEGIN READER @ EXECUTE 255 XOR ?DUP UNTIL
+  255 XOR ;
+
 : CARRIES ( reader -- )
-  READER !  0 WHOLE !  0 TORN !
-  DCLOCK CHANGE DROP
+  READER !  0 CARRIED DROP
+  0 WHOLE !  0 TORN !  FAST
   3000 0 DO
-    255 15403 !
-    I 31 AND 0 DO LOOP
-    255 CHANGE 256 = IF WHOLE ELSE TORN THEN
+    I CARRIED 256 = IF WHOLE ELSE TORN THEN
     DUP @ 1+ SWAP !
-  LOOP ;
+  LOOP  SLOW ;
