@@ -1,5 +1,6 @@
 //! Loading, saving and starting again.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -113,7 +114,13 @@ fn load(call: &mut Call) -> Result {
         { call.args }.verbatim().trim()
     );
     let step = step.trim_end().to_owned();
-    let result = load_content(call, origin, &bytes);
+    let known: HashSet<_> =
+        call.interpreter.session.dictionary().stale_bindings().into_iter().collect();
+    let mut result = load_content(call, origin, &bytes);
+    if let Ok(Reply::Loaded(loaded)) = &mut result {
+        let stale = call.interpreter.session.dictionary().stale_bindings().into_iter();
+        loaded.warnings.extend(stale.filter(|it| !known.contains(it)).map(|it| it.to_string()));
+    }
     call.interpreter.add_to_recipe(step);
     result
 }
@@ -136,15 +143,19 @@ fn load_content(call: &mut Call, origin: Origin, bytes: &[u8]) -> Result {
 }
 
 fn load_source(call: &mut Call, origin: Origin, text: String) -> Result {
-    let source =
-        Source::parse(&text, call.interpreter.settings.keep_comments).map_err(|error| Failure {
-            place: Some((origin.clone(), error.line, error.column)),
-            ..Failure::bad_input(format!("{origin}:{error}"))
-        })?;
+    let source = Source::parse(
+        &text,
+        call.interpreter.settings.keep_comments,
+        &call.interpreter.session.dictionary(),
+    )
+    .map_err(|error| Failure {
+        place: Some((origin.clone(), error.line, error.column)),
+        ..Failure::bad_input(format!("{origin}:{error}"))
+    })?;
     let (comments, before) =
         (source.comments_left_out as u64, call.interpreter.session.world().forth().here());
     let file = Arc::new(SourceFile { origin, text, source });
-    let known_stale = call.interpreter.session.dictionary().stale_bindings();
+
     let outcome = call.type_text(Typing::Source(file.clone()))?;
 
     let session = &call.interpreter.session;
@@ -163,8 +174,7 @@ fn load_source(call: &mut Call, origin: Origin, text: String) -> Result {
         summary += &format!("; {} left out", plural(comments, "comment"));
     }
     let mut loaded = Loaded::new(&file.origin, summary, session);
-    let stale = session.dictionary().stale_bindings().into_iter();
-    loaded.warnings.extend(stale.filter(|it| !known_stale.contains(it)).map(|it| it.to_string()));
+
     if session.world().is_idle() && forth.is_defining() {
         let name = forth.newest_word().map(|word| word.name).unwrap_or_default();
         loaded

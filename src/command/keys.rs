@@ -4,6 +4,7 @@ use super::{Call, Command, Completes, Failure, Reply, Result, Topic};
 use crate::debugger::{Input, Outcome, Stop, Typing, WAIT_LIMIT};
 use crate::machine::clock::FRAME;
 use crate::machine::{Keys, charset};
+use crate::media::source::LONGEST_LINE;
 
 pub const TOPIC: Topic = Topic {
     title: "Keys",
@@ -118,11 +119,10 @@ fn key_list(call: &mut Call) -> Result<Vec<Keys>> {
 }
 
 fn type_line(call: &mut Call) -> Result<Option<Outcome>> {
-    const INPUT_BUFFER: usize = 22 * crate::machine::COLUMNS - 2;
     let codes = codes(call)?;
-    if codes.len() > INPUT_BUFFER {
+    if codes.len() > LONGEST_LINE {
         return Err(Failure::bad_input(format!(
-            "the Ace takes only {INPUT_BUFFER} characters at once; split the line"
+            "the Ace takes only {LONGEST_LINE} characters at once; split the line"
         )));
     }
     let outcome = call.type_text(Typing::Line(codes))?;

@@ -61,6 +61,8 @@ impl<'d> Resume<'d> {
         let passed = match owner.cell_containing(ip - 1) {
             None if ip == owner.thread_start() => None,
             Some(cell) if ip == cell.at + 2 => Some(cell),
+            // A literal or a branch moves IP through its operand a byte at a time.
+            Some(cell) if ip == cell.at + 3 && cell.size == 4 => Some(cell),
             Some(cell) if ip == cell.end() => {
                 Some(cell).filter(|it| !matches!(it.runtime(), Some(Runtime::Does | Runtime::Runs)))
             }

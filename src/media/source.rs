@@ -1,6 +1,7 @@
 //! FORTH source as people save it, turned into lines to type.
 
 mod comment;
+mod habits;
 mod lines;
 mod scanner;
 #[cfg(test)]
@@ -8,6 +9,9 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 
+use crate::forth::Dictionary;
+use habits::Habits;
+pub use lines::LONGEST_LINE;
 pub use scanner::lines_of;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,8 +50,13 @@ pub struct SourceError {
 
 impl Source {
     /// With `keep_comments`, `( )` comments inside definitions are typed, so the Ace stores them.
-    pub fn parse(text: &str, keep_comments: bool) -> Result<Source, SourceError> {
-        let (pieces, comments_left_out) = scanner::scan(text, keep_comments)?;
+    /// `known` holds the words that the Ace has already.
+    pub fn parse(
+        text: &str,
+        keep_comments: bool,
+        known: &Dictionary,
+    ) -> Result<Source, SourceError> {
+        let (pieces, comments_left_out) = scanner::scan(text, keep_comments, Habits::of(known))?;
         Ok(Source { lines: lines::assemble(&pieces)?, comments_left_out })
     }
 }
@@ -56,20 +65,10 @@ impl TypedLine {
     /// The token holding the last character that the ROM has taken, when `nonblank_left`
     /// characters other than spaces are still in the input buffer.
     pub fn token_consumed(&self, nonblank_left: usize) -> Option<&Token> {
-        self.token_from_end(nonblank_left)
-    }
-
-    /// The token holding the first character that is still in the input buffer.
-    pub fn token_waiting(&self, nonblank_left: usize) -> Option<&Token> {
-        self.token_from_end(nonblank_left.checked_sub(1)?)
-    }
-
-    /// The token holding the non-blank character that has `following` others after it.
-    fn token_from_end(&self, following: usize) -> Option<&Token> {
         let mut counted = 0;
         self.tokens.iter().rev().find(|token| {
             counted += token.text.chars().filter(|&character| character != ' ').count();
-            counted > following
+            counted > nonblank_left
         })
     }
 }

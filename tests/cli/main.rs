@@ -15,6 +15,7 @@ mod program;
 mod robustness;
 mod shared;
 mod software;
+mod source_files;
 mod stock;
 mod support;
 mod walkthroughs;

@@ -6,7 +6,7 @@ mod structure;
 use super::dictionary::FORTH;
 use super::listing::Layout;
 use super::{Ca, Cell, Dictionary, Forth, Kind, Listing, Runtime, Word, entry, sysvar};
-use crate::machine::Memory;
+use crate::machine::{Memory, charset};
 use crate::z80::Addr;
 
 /// Cells from here up read better as negative numbers than as addresses.
@@ -44,6 +44,11 @@ impl<'a> Decompiler<'a> {
 
         let (header, body) = self.header(is_unfinished).unwrap_or_else(|| self.header_by_hand());
         self.out.put(&header, Some(word.start));
+        if charset::from_text(&word.name).is_err()
+            || word.name.contains(|it: char| it == ' ' || it.is_ascii_lowercase())
+        {
+            self.out.note("this word's name cannot be typed".into());
+        }
         self.out.depth = 1;
         let is_compiled = word.kind.has_thread() && !header.starts_with("CREATE");
         let data = if is_compiled { self.thread(is_unfinished) } else { body };

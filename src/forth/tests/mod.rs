@@ -59,7 +59,7 @@ impl Ace {
     }
 
     fn enter(&mut self, source: &str) {
-        for line in Source::parse(source, true).unwrap().lines {
+        for line in Source::parse(source, true, &Dictionary::default()).unwrap().lines {
             self.type_codes(&line.codes);
             self.frames(Keys::ENTER, 4);
             self.wait();

@@ -2,10 +2,10 @@
 
 use super::scanner::{Cut, Piece};
 use super::{SourceError, Token, TypedLine};
-use crate::machine::charset;
+use crate::machine::{COLUMNS, charset};
 
-/// The input buffer grows to 22 rows of 32, two cells of which are its own.
-pub(super) const LONGEST_LINE: usize = 22 * 32 - 2;
+/// The input buffer grows to 22 rows, two cells of which are its own.
+pub const LONGEST_LINE: usize = 22 * COLUMNS - 2;
 
 pub(super) fn assemble(pieces: &[Piece]) -> Result<Vec<TypedLine>, SourceError> {
     let mut lines = Vec::new();
@@ -19,15 +19,30 @@ pub(super) fn assemble(pieces: &[Piece]) -> Result<Vec<TypedLine>, SourceError> 
     Ok(lines)
 }
 
-/// All of `pieces` if they fit; otherwise those up to the last and safest place to cut.
-fn count_to_type(pieces: &[Piece]) -> Result<usize, SourceError> {
+/// How many of `pieces` fit in `room` characters.
+fn count_fitting(pieces: &[Piece], room: usize) -> usize {
     let mut length = 0;
     let fits = |piece: &&Piece| {
         length += piece.token.text.chars().count() + if length == 0 { 0 } else { piece.gap };
-        length <= LONGEST_LINE
+        length <= room
     };
-    let fitting = pieces.iter().take_while(fits).count();
-    let Some(too_far) = pieces.get(fitting) else { return Ok(fitting) };
+    pieces.iter().take_while(fits).count()
+}
+
+/// Those up to a word that would drop the others. Failing that, all of `pieces` if they fit, or else
+/// those up to the last and safest place to cut.
+fn count_to_type(pieces: &[Piece]) -> Result<usize, SourceError> {
+    let fitting = count_fitting(pieces, LONGEST_LINE);
+    let drops_the_rest = |&count: &usize| match (pieces[count - 1].cut, &pieces[count..]) {
+        (Cut::NeededPastOneRow, rest @ [next, ..]) => {
+            count_fitting(rest, COLUMNS.saturating_sub(next.gap)) < rest.len()
+        }
+        (cut, _) => cut == Cut::Needed,
+    };
+    let needed = (1..=fitting).find(drops_the_rest);
+    let (None, Some(too_far)) = (needed, pieces.get(fitting)) else {
+        return Ok(needed.unwrap_or(fitting));
+    };
     let last = (0..fitting).max_by_key(|&index| pieces[index].cut);
     last.filter(|&index| pieces[index].cut != Cut::Never).map(|index| index + 1).ok_or_else(|| {
         let message = format!("this does not fit the Ace's line of {LONGEST_LINE} characters");

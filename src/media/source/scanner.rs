@@ -1,30 +1,8 @@
 //! Finding the tokens, which takes knowing which words read the text after them.
 
-use std::collections::HashSet;
-
+use super::habits::{Habits, NAME_READERS};
 use super::{SourceError, Token, comment};
 
-/// ROM words that start a definition.
-const DEFINERS: [&str; 3] = [":", "DEFINER", "COMPILER"];
-/// The other ROM words that take the next token, whatever it looks like.
-const NAME_READERS: [&str; 16] = [
-    "CREATE",
-    "VARIABLE",
-    "CONSTANT",
-    "VOCABULARY",
-    "FIND",
-    "NUMBER",
-    "FORGET",
-    "REDEFINE",
-    "LIST",
-    "EDIT",
-    "SAVE",
-    "LOAD",
-    "VERIFY",
-    "BSAVE",
-    "BLOAD",
-    "BVERIFY",
-];
 /// Common words that are known to read no input.
 const SELF_CONTAINED: [&str; 7] = [";", ",", "C,", "!", "C!", "ALLOT", "IMMEDIATE"];
 
@@ -32,9 +10,12 @@ const SELF_CONTAINED: [&str; 7] = [";", ",", "C,", "!", "C!", "ALLOT", "IMMEDIAT
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Cut {
     Never,
-    /// Nothing in this file suggests that the word reads on.
+    /// Nothing suggests that the word reads on.
     Likely,
     Safe,
+    /// The word would drop what follows it, beyond the first row or altogether.
+    NeededPastOneRow,
+    Needed,
 }
 
 pub(super) struct Piece {
@@ -52,11 +33,15 @@ pub fn lines_of(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The tokens to type, and how many comments were left out.
-pub(super) fn scan(text: &str, keep_comments: bool) -> Result<(Vec<Piece>, usize), SourceError> {
+pub(super) fn scan(
+    text: &str,
+    keep_comments: bool,
+    habits: Habits,
+) -> Result<(Vec<Piece>, usize), SourceError> {
     let plain = |character| if is_blank(character) { ' ' } else { character };
     let lines: Vec<Vec<char>> =
         lines_of(text).map(|line| line.chars().map(plain).collect()).collect();
-    let mut scanner = Scanner { lines: &lines, keep_comments, ..Scanner::default() };
+    let mut scanner = Scanner { lines: &lines, keep_comments, habits, ..Scanner::default() };
     while scanner.at.line < lines.len() {
         scanner.advance()?;
     }
@@ -85,7 +70,8 @@ impl Position {
 enum Awaited {
     #[default]
     Nothing,
-    Name,
+    /// With how the line may be cut after it.
+    Name(Cut),
     NewDefinition {
         reads_input: bool,
     },
@@ -102,8 +88,7 @@ struct Scanner<'a> {
     awaited: Awaited,
     /// The name of the definition being compiled.
     defining: String,
-    /// This file's own words that read the text after them.
-    input_readers: HashSet<String>,
+    habits: Habits,
 }
 
 impl<'a> Scanner<'a> {
@@ -149,36 +134,36 @@ impl<'a> Scanner<'a> {
 
     /// Tracks what an ordinary word does to the ROM's interpreter.
     fn follow(&mut self, awaited: Awaited, word: &str) -> Cut {
-        if let Awaited::NewDefinition { reads_input } = awaited {
-            self.compiling = true;
-            self.defining = word.to_owned();
-            if reads_input {
-                self.input_readers.insert(word.to_owned());
+        match awaited {
+            Awaited::Nothing => {}
+            Awaited::Name(cut) => return cut,
+            Awaited::NewDefinition { reads_input } => {
+                (self.compiling, self.defining) = (true, word.to_owned());
+                self.habits.define(word, reads_input);
+                return Cut::Safe;
             }
         }
-        if awaited != Awaited::Nothing {
-            return Cut::Safe;
-        }
-        let is_own_reader = self.input_readers.contains(word);
+        let habit = self.habits.get(word);
         if self.compiling {
             self.compiling = !matches!(word, ";" | "[");
-            if is_own_reader || word == "WORD" || NAME_READERS.contains(&word) {
-                self.input_readers.insert(self.defining.clone());
-            }
-            return if is_own_reader { Cut::Likely } else { Cut::Safe };
+            self.habits.add_call(&self.defining, word);
+            // It may be an immediate word.
+            return if habit.reads_input { Cut::Likely } else { Cut::Safe };
         }
         self.compiling = word == "]";
-        if DEFINERS.contains(&word) {
-            self.awaited = Awaited::NewDefinition { reads_input: word == "DEFINER" };
-        } else if NAME_READERS.contains(&word) {
-            self.awaited = Awaited::Name;
-        }
-        if self.awaited != Awaited::Nothing || is_own_reader || word == "WORD" {
-            Cut::Never
-        } else if SELF_CONTAINED.contains(&word) || word.parse::<i32>().is_ok() {
-            Cut::Safe
-        } else {
-            Cut::Likely
+        self.awaited = match word {
+            ":" | "COMPILER" => Awaited::NewDefinition { reads_input: false },
+            "DEFINER" => Awaited::NewDefinition { reads_input: true },
+            "FORGET" => Awaited::Name(Cut::Needed),
+            _ if NAME_READERS.contains(&word) => Awaited::Name(Cut::Safe),
+            _ => Awaited::Nothing,
+        };
+        match word {
+            _ if self.awaited != Awaited::Nothing || habit.reads_input => Cut::Never,
+            "QUIT" | "ABORT" => Cut::Needed,
+            _ if habit.clears_screen => Cut::NeededPastOneRow,
+            _ if SELF_CONTAINED.contains(&word) || word.parse::<i32>().is_ok() => Cut::Safe,
+            _ => Cut::Likely,
         }
     }
 

@@ -1,17 +1,20 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::lines::LONGEST_LINE;
 use super::*;
 use crate::machine::charset;
 
+fn parse(text: &str, keep_comments: bool) -> Result<Source, SourceError> {
+    Source::parse(text, keep_comments, &Dictionary::default())
+}
+
 fn typed(text: &str, keep_comments: bool) -> Vec<String> {
-    let source = Source::parse(text, keep_comments).unwrap();
+    let source = parse(text, keep_comments).unwrap();
     source.lines.iter().map(|line| charset::to_text(&line.codes)).collect()
 }
 
 fn error(text: &str) -> String {
-    Source::parse(text, false).unwrap_err().to_string()
+    parse(text, false).unwrap_err().to_string()
 }
 
 #[test]
@@ -49,7 +52,7 @@ fn what_only_looks_like_a_comment_or_string_is_untouched() {
 fn only_comments_that_the_ace_can_store_are_kept() {
     let text = "( top )\n: A ( n -- f(n) ) [ ( no ) ] ( ) ( one\n  two) 1 ; \\ end";
     assert_eq!(typed(text, true), [": A ( n -- f[n] ) [ ] ( one two)", "1 ;"]);
-    assert_eq!([true, false].map(|it| Source::parse(text, it).unwrap().comments_left_out), [4, 6]);
+    assert_eq!([true, false].map(|it| parse(text, it).unwrap().comments_left_out), [4, 6]);
 }
 
 #[test]
@@ -102,15 +105,13 @@ fn a_long_line_is_never_cut_before_a_name() {
 
 #[test]
 fn the_input_left_tells_which_token_the_rom_is_at() {
-    let source = Source::parse("\n\t: HI ( c ) .\" a b\" ASCII  x ;", false).unwrap();
+    let source = parse("\n\t: HI ( c ) .\" a b\" ASCII  x ;", false).unwrap();
     let line = &source.lines[0];
     let place = |token: Option<&Token>| token.map(|it| (it.line, it.column, it.width));
     assert_eq!(place(line.token_consumed(0)), Some((2, 30, 1)));
     assert_eq!(place(line.token_consumed(2)), Some((2, 21, 8)));
     assert_eq!(place(line.token_consumed(7)), Some((2, 13, 7)));
-    assert_eq!(place(line.token_waiting(7)), Some((2, 21, 8)));
-    assert_eq!(place(line.token_waiting(15)), Some((2, 2, 1)));
-    assert_eq!([line.token_consumed(15), line.token_waiting(0)], [None, None]);
+    assert_eq!(line.token_consumed(15), None);
 }
 
 proptest! {
@@ -122,7 +123,7 @@ proptest! {
         keep_comments: bool,
     ) {
         let lines: Vec<&str> = lines_of(&text).collect();
-        match Source::parse(&text, keep_comments) {
+        match parse(&text, keep_comments) {
             Err(error) => {
                 prop_assert!((1..=lines.len()).contains(&(error.line as usize)));
                 prop_assert!(!error.message.contains(char::is_control));

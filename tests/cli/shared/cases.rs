@@ -11,7 +11,10 @@ pub fn all() -> Vec<Value> {
 }
 
 pub fn machine_for(case: &Value) -> Ace {
-    Ace::with(&options().ram(case["ram"].to_string().parse().unwrap()).wait_states(false))
+    let mut ace =
+        Ace::with(&options().ram(case["ram"].to_string().parse().unwrap()).wait_states(false));
+    ace.run("tape record off");
+    ace
 }
 
 /// One line of a case's input. Text is typed in front of whatever the prompt still holds.
