@@ -104,7 +104,7 @@ impl World {
     }
 
     pub fn forth(&self) -> Forth<'_> {
-        Forth::new(self.machine.memory(), &self.machine.registers)
+        Forth::new(self.machine.memory(), &self.machine.registers).during(self.machine.service())
     }
 
     pub fn gauge(&self) -> &Gauge {

@@ -15,6 +15,8 @@ use crate::z80::{Addr, Registers};
 
 /// How many cells a word may keep on the return stack and still be recognised.
 const LARGEST_FRAME: usize = 64;
+/// PC, then AF, AF', BC, DE and HL.
+const PUSHED_BY_INTERRUPT: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Call {
@@ -142,6 +144,11 @@ impl Forth<'_> {
 
     fn unwind(&self, dictionary: &Dictionary) -> Unwound {
         let mut cells = self.unlabelled_cells();
+        let service = self.service.filter(|_| self.word_being_entered().is_none());
+        let interrupts = cells.partition_point(|cell| service.is_none_or(|it| cell.at >= it.sp));
+        let saved = cells.split_off(interrupts);
+        let pc = service.map_or(Addr(self.registers.pc), |it| it.pc);
+        let in_registers = self.ips_in_registers(pc, &saved);
         let mut calls = Vec::new();
         let mut next = cells.iter().take_while(|cell| cell.role == Role::Interpreter).count();
         // The word that the innermost cell found so far has called.
@@ -149,7 +156,8 @@ impl Forth<'_> {
         let mut innermost = None;
         while callee.is_none_or(|ca| runs_any_word(ca) || dictionary.thread_owner(ca).is_some()) {
             let expected = callee.and_then(|ca| dictionary.thread_owner(ca));
-            let Some((kept, resume)) = self.next_caller(dictionary, &cells[next..], expected)
+            let Some((kept, resume)) =
+                self.next_caller(dictionary, &cells[next..], &in_registers, expected)
             else {
                 break;
             };
@@ -169,9 +177,8 @@ impl Forth<'_> {
             }
         }
 
-        // An interrupt or a subroutine of NEXT leaves the address it came from just above IP.
+        // A subroutine of NEXT leaves the address it came from just above IP.
         let above = cells.get(next).map(|cell| Addr(cell.value));
-        let pc = Addr(self.registers.pc);
         let is_fetching = (entry::NEXT_FAST..entry::WORD_ENTRY).contains(&pc);
         let is_between_words = |pc| pc == entry::NEXT_FAST || entry::SLOW_CHECKS.contains(&pc);
         let has_returned =
@@ -191,6 +198,7 @@ impl Forth<'_> {
         {
             calls.push(Call { word: word.ca, cell: None });
         }
+        cells.extend(saved);
         Unwound { calls, cells }
     }
 
@@ -200,6 +208,7 @@ impl Forth<'_> {
         &self,
         dictionary: &'d Dictionary,
         cells: &[ReturnCell],
+        in_registers: &[u16],
         expected: Option<&Word>,
     ) -> Option<(usize, Resume<'d>)> {
         let is_expected = |resume: &Resume| expected.is_none_or(|word| word.ca == resume.owner.ca);
@@ -208,7 +217,7 @@ impl Forth<'_> {
             let values = cells.iter().map(|cell| cell.value);
             values.take(LARGEST_FRAME).enumerate().filter_map(resume_at)
         };
-        let in_registers = self.ips_in_registers().into_iter().map(|ip| (cells.len(), ip));
+        let in_registers = in_registers.iter().map(|&ip| (cells.len(), ip));
         let in_registers = in_registers.filter(|_| cells.len() < LARGEST_FRAME);
         let candidates = || {
             let all = on_stack().chain(in_registers.clone().filter_map(resume_at));
@@ -220,7 +229,9 @@ impl Forth<'_> {
             (Some(resume.frame(false).len()).filter(|length| length <= kept), Reverse(*kept))
         };
         let calls_a_thread = |resume: &Resume| {
-            resume.passed.is_some_and(|cell| dictionary.thread_owner(cell.ca).is_some())
+            let callee = resume.passed.and_then(|cell| dictionary.thread_owner(cell.ca));
+            // One that calls the expected word is a saved copy of the IP just found.
+            callee.is_some_and(|callee| expected.is_none_or(|word| word.ca != callee.ca))
         };
         (candidates().find(|(kept, resume)| resume.frame_of(*kept).is_some()))
             .or_else(|| candidates().filter(|(_, it)| is_inside(it)).max_by_key(cells_explained))
@@ -228,13 +239,14 @@ impl Forth<'_> {
             .or_else(|| on_stack().find(|(_, resume)| calls_a_thread(resume)))
     }
 
-    fn ips_in_registers(&self) -> [u16; 3] {
-        let &Registers { hl, de, bc, pc, .. } = self.registers;
+    /// What HL, DE and BC hold, or held before an interrupt's handler pushed them.
+    fn ips_in_registers(&self, pc: Addr, saved: &[ReturnCell]) -> Vec<u16> {
+        let &Registers { hl, de, bc, .. } = self.registers;
+        let saved = saved.iter().take(PUSHED_BY_INTERRUPT).skip(1).rev().map(|cell| cell.value);
         // NEXT moves HL on by a byte with every second instruction.
-        match Addr(pc).since(entry::NEXT_FROM_HL) {
-            fetched @ 0..5 => [hl.wrapping_sub(fetched / 2); 3],
-            _ => [hl, de, bc],
-        }
+        let fetched =
+            Some(pc.since(entry::NEXT_FROM_HL)).filter(|&it| it < 5).map_or(0, |it| it / 2);
+        saved.chain([hl, de, bc]).map(|value| value.wrapping_sub(fetched)).collect()
     }
 }
 

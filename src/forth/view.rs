@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Ca, Dictionary, Word, entry, sysvar};
-use crate::machine::{COLUMNS, Memory, ROWS, SCREEN};
+use crate::machine::{COLUMNS, Memory, ROWS, SCREEN, Service};
 use crate::z80::{Addr, Registers};
 
 /// Unused bytes between HERE and the bottom of the data stack.
@@ -35,11 +35,17 @@ pub enum Prompt {
 pub struct Forth<'a> {
     pub(super) memory: &'a Memory,
     pub(super) registers: &'a Registers,
+    pub(super) service: Option<Service>,
 }
 
 impl<'a> Forth<'a> {
     pub fn new(memory: &'a Memory, registers: &'a Registers) -> Self {
-        Forth { memory, registers }
+        Forth { memory, registers, service: None }
+    }
+
+    /// Knowing of an interrupt in progress keeps its saved registers from passing for callers.
+    pub fn during(self, service: Option<Service>) -> Self {
+        Forth { service, ..self }
     }
 
     pub fn memory(&self) -> &'a Memory {

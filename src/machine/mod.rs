@@ -21,7 +21,7 @@ mod sprint;
 mod tests;
 mod wiring;
 
-pub use ace::Machine;
+pub use ace::{Machine, Service};
 pub use alarms::{Alarms, DATA_STACK_END, DICTIONARY_END, HOOK};
 pub use deck::Deck;
 pub use firmware::Firmware;

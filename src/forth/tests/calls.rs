@@ -1,4 +1,6 @@
 use super::*;
+use crate::machine::Service;
+use crate::z80::Registers;
 
 const NESTED: &str = r#"
 0 VARIABLE V
@@ -13,6 +15,17 @@ DEFINER ARRAY ALLOT DOES> + ;
 
 fn names(ace: &Ace, dictionary: &Dictionary) -> Vec<String> {
     ace.forth().call_chain(dictionary).iter().map(|call| dictionary.name_of(call.word)).collect()
+}
+
+/// Pushes what a handler would, so that no result depends on where real interrupts happen to land.
+fn as_if_interrupted(ace: &mut Ace) -> Registers {
+    let mut registers = ace.machine.registers;
+    let Registers { pc, af, alt_af, bc, de, hl, .. } = registers;
+    for value in [pc, af, alt_af, bc, de, hl].into_iter().take(if registers.iff1 { 6 } else { 0 }) {
+        registers.sp -= 2;
+        ace.machine.memory_mut().store_all(Addr(registers.sp), &value.to_le_bytes());
+    }
+    Registers { pc: if registers.iff1 { 0x0038 } else { pc }, ..registers }
 }
 
 /// TOP's loop index runs over addresses inside LEAF's thread, so it looks like an IP.
@@ -38,20 +51,19 @@ fn the_chain_at_every_instruction_is_the_one_that_watching_each_entry_gives() {
         let sp = ace.machine.service().map_or(sp, |service| service.sp.0);
         let settled = entered.iter().filter(|&&(_, entry_sp)| sp < entry_sp).count();
         let expected: Vec<Ca> = entered.iter().map(|&(ca, _)| ca).take(settled).collect();
-        let chain = ace.forth().call_chain(&dictionary);
-        let found: Vec<Ca> = chain.iter().map(|call| call.word).take(settled).collect();
-        let registers = ace.machine.registers;
-        assert_eq!(
-            found,
-            expected,
-            "{registers:04X?} {:04X?}",
-            ace.forth().return_stack(&dictionary)
-        );
-        assert!(
-            chain.len() <= entered.len() + 2,
-            "{:?} {registers:04X?}",
-            names(&ace, &dictionary)
-        );
+        let real = (ace.machine.registers, ace.machine.service());
+        let imagined = real.1.or(Some(Service { pc: ace.machine.pc(), sp: Addr(sp) }));
+        for (registers, service) in [real, (as_if_interrupted(&mut ace), imagined)] {
+            let forth = Forth::new(ace.machine.memory(), &registers).during(service);
+            let found: Vec<Ca> =
+                forth.call_chain(&dictionary).iter().map(|call| call.word).collect();
+            let is_right = found.starts_with(&expected) && found.len() <= entered.len() + 2;
+            assert!(
+                is_right,
+                "{found:04X?} for {expected:04X?} with {registers:04X?} {:04X?}",
+                forth.return_stack(&dictionary)
+            );
+        }
         checked += 1;
         in_interrupts += usize::from(ace.machine.service().is_some());
         ace.step();
