@@ -10,7 +10,7 @@ use crate::forth::Prompt;
 use crate::machine::clock::{CLOCK_HZ, FRAME};
 use crate::machine::{ROM_SIZE, Ram};
 use crate::media::snapshot::Snapshot;
-use crate::media::tape::STACK_ROOM;
+use crate::media::tape::{STACK_ROOM, Tape, TapeFormat};
 use crate::media::{self, MediaError, has_extension, wav};
 use crate::z80::{Addr, TStates};
 
@@ -205,6 +205,10 @@ fn sound(call: &mut Call) -> Result {
     let frames = if call.args.flag("last") { Some(call.args.count()?.unwrap_or(0)) } else { None };
     call.args.end()?;
     refuse_to_replace(&path, "wav")?;
+    let is_tape = |bytes: Vec<u8>| Tape::parse(TapeFormat::Wav, &bytes).is_ok();
+    if path.is_file() && media::file::read(&path).is_ok_and(is_tape) {
+        return Err(file_failure(&Origin::Disk(path), MediaError::Recording));
+    }
     let session = &call.interpreter.session;
     let start = session.replay(frames.map_or(TStates(0), |it| session.now() - FRAME * it)).world;
     let spells =

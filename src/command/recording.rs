@@ -189,7 +189,9 @@ fn write(path: &Path, tape: &Tape, what: &str) -> Result {
     let names = |tape: &Tape| -> Vec<_> {
         tape.blocks().iter().map(|it| it.header().map(|it| (it.kind, it.name))).collect()
     };
-    if Tape::parse(format, &existing).is_ok_and(|old| names(&old) == names(tape)) {
+    let is_earlier_build =
+        |old: Tape| names(&old) == names(tape) && old.is_all_of(format, &existing);
+    if Tape::parse(format, &existing).is_ok_and(is_earlier_build) {
         existing.clear();
     }
     Interpreter::write(

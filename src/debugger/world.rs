@@ -287,15 +287,18 @@ impl World {
 
     fn look_for_fault(&mut self, event: &mut Event) {
         self.state.redefining.take_if(|_| self.machine.pc() == entry::ABORT);
+        self.state.not_on_tape.take_if(|_| matches!(self.machine.pc(), entry::ABORT | COLD_START));
         let number = self.machine.memory().byte(sysvar::ERR_NO);
         let kind = match self.machine.pc() {
             entry::ABORT if number < NO_ERROR => FaultKind::Error(number),
             COLD_START if self.state.gauge.is_on => FaultKind::Crash,
             entry::LOAD_BLOCK => {
                 let Surroundings { cassette, recorder, not_on_tape, .. } = &mut self.state;
-                *not_on_tape = tape::cue(&mut self.machine, cassette.as_ref(), recorder).err();
-                let Some(missing) = not_on_tape else { return };
-                FaultKind::NotOnTape(missing.clone())
+                let missing = tape::cue(&mut self.machine, cassette.as_ref(), recorder).err();
+                // A search comes by again for each block that it passes.
+                let is_news = std::mem::replace(not_on_tape, missing.clone()) != missing;
+                let Some(missing) = missing.filter(|_| is_news) else { return };
+                FaultKind::NotOnTape(missing)
             }
             _ => return,
         };
@@ -371,13 +374,13 @@ impl World {
             }
             Input::Reset(ram) => {
                 machine.power_cycle(*ram);
-                (state.held, state.fault) = (Keys::NONE, None);
+                (state.held, state.fault, state.not_on_tape) = (Keys::NONE, None, None);
                 self.restart(at, false);
             }
             Input::Restore(_, snapshot) => {
                 machine.power_cycle(snapshot.ram);
                 snapshot.write_into(machine.memory_mut());
-                machine.registers = snapshot.registers;
+                (machine.registers, state.not_on_tape) = (snapshot.registers, None);
                 (state.typist, state.gauge) = (Typist::idle(), Gauge::starting_at(machine, true));
                 self.note(at, Note::Restarted);
             }

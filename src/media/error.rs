@@ -34,6 +34,8 @@ pub enum MediaError {
     NoReturnStack,
     #[error("cannot hold this tape's custom signal; write a .tzx or a .wav instead")]
     NeedsTzx,
+    #[error("is a recording, which writing to it would spoil; choose another name")]
+    Recording,
     #[error("could not be encoded: {0}")]
     Encoding(String),
 }

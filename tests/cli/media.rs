@@ -72,6 +72,14 @@ fn building_again_replaces_a_tape_but_never_other_files() {
     assert_eq!(names(&folder, "a.tap"), ["a", "other", "a"]);
     Ace::new().run(&(on("load", &folder, "a.tap") + "\nenter C\nexpect stack 3"));
 
+    let remarked = folder.path("b.tzx");
+    ace.run(&on("save", &folder, "b.tzx"));
+    let before = [fs::read(&remarked).unwrap(), b"\x30\x02hi".to_vec()].concat();
+    ace.run(&format!("save {}", folder.write("b.tzx", &before)));
+    assert!(fs::read(remarked).unwrap().starts_with(&before));
+    ace.run(&on("save", &folder, "c.wav"));
+    assert!(ace.failure(&on("sound", &folder, "c.wav")).contains("is a recording"));
+
     let precious = folder.write("notes.tap", "not a tape");
     for command in ["save", "screenshot"] {
         assert!(ace.failure(&format!("{command} {precious}")).contains("notes.tap"));
@@ -155,6 +163,8 @@ fn a_tape_of_several_files_loads_them_in_any_order() {
         "{message}"
     );
     assert_eq!(ace.fields("tape")["motor"], "waiting");
+    // DI; for ever: IN A,(FE). Once the LOAD is given up, such a loop is nobody's search.
+    ace.run("press SPACE\nenter CREATE POLL 243 C, 219 C, 254 C, 24 C, 252 C,\nstart POLL CALL\ncontinue 10");
     assert!(ace.failure("tape load 4").contains("1 first, 2 Second, 3 data"));
 }
 

@@ -138,13 +138,21 @@ impl Tape {
         let earlier = Tape::parse(format, existing)?;
         let whole = Tape { segments: [&*earlier.segments, &self.segments].concat().into() };
         whole.check()?;
-        if format != TapeFormat::Tzx {
-            return whole.to_bytes(format);
+        match format {
+            TapeFormat::Wav if !earlier.is_all_of(format, existing) => Err(MediaError::Recording),
+            TapeFormat::Tap | TapeFormat::Wav => whole.to_bytes(format),
+            // A .tzx has remarks, which writing it afresh would lose.
+            TapeFormat::Tzx => {
+                let mut bytes = existing.to_vec();
+                tzx::append(&self.segments, &mut bytes);
+                Ok(bytes)
+            }
         }
-        // A .tzx has remarks, which writing it afresh would lose.
-        let mut bytes = existing.to_vec();
-        tzx::append(&self.segments, &mut bytes);
-        Ok(bytes)
+    }
+
+    /// Whether the file that this was read from holds nothing besides, such as remarks or hiss.
+    pub fn is_all_of(&self, format: TapeFormat, file: &[u8]) -> bool {
+        self.to_bytes(format).is_ok_and(|bytes| bytes == file)
     }
 
     /// T-states from each edge to the next.

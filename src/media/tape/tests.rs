@@ -202,7 +202,9 @@ fn a_quiet_inverted_recording_with_an_offset_and_a_fast_motor_is_read() {
     let tape = Tape::of_blocks(&file(b"worn", None, b"some bytes"));
     let (pulses, levels) = (tape.pulses(), [0.1, 0.2].into_iter().cycle());
     let recording = wav::write(levels.zip(pulses.iter().map(|&it| u64::from(it) * 92 / 100)));
-    assert_eq!(Tape::parse(TapeFormat::Wav, &recording.unwrap()).unwrap(), tape);
+    let recording = recording.unwrap();
+    assert_eq!(Tape::parse(TapeFormat::Wav, &recording).unwrap(), tape);
+    assert_eq!(tape.appended_to(TapeFormat::Wav, &recording), Err(MediaError::Recording));
 }
 
 #[test]

@@ -19,7 +19,7 @@ use super::screen::{Focus, Screen};
 use super::terminal::{Abilities, Event, Tty};
 use super::{Launch, Rescue};
 use crate::command::{Interpreter, Moved, Severity, examples};
-use crate::debugger::Stop;
+use crate::debugger::{FaultKind, Stop};
 
 /// While the Ace runs, its picture follows every frame and the panes follow this.
 const PANE_REFRESH: Duration = Duration::from_millis(400);
@@ -143,8 +143,12 @@ impl App {
             Err(failure) => self.report(failure),
         }
         let Some(outcome) = outcome else { return };
-        if let Some(fault) = outcome.fault.clone().filter(|it| it.is_failure()) {
-            self.report(fault.into());
+        match outcome.fault.clone() {
+            Some(fault) if fault.is_failure() => self.report(fault.into()),
+            Some(fault) if matches!(fault.kind, FaultKind::NotOnTape(_)) => {
+                self.screen.console.say(Tone::Notice, &fault.to_string());
+            }
+            _ => {}
         }
         if outcome.stop != Stop::Arrived {
             self.pause(Moved::new(&self.interpreter.session, &outcome).reason);

@@ -84,7 +84,11 @@ impl Block {
         let error = |block: &Block| -> u32 {
             (0..4).map(|quarter| block.lit_in(quarter).abs_diff(lit[quarter]).pow(2)).sum()
         };
-        let blocks = (0..16).map(Block::Quadrants).chain((1..=3).map(Block::Shade));
+        // Most sprites are about half lit. Keeping the middle shade for even textures is what tells
+        // Tut-Tut's player and walls from its sand.
+        let is_even = lit.iter().all(|quarter| quarter.abs_diff(lit[0]) <= 1);
+        let shades = (1..=3).filter(|&shade| shade != 2 || is_even).map(Block::Shade);
+        let blocks = (0..16).map(Block::Quadrants).chain(shades);
         let fullest = (0..4).filter(|&quarter| lit[quarter] > 0).max_by_key(|&it| lit[it]);
         match blocks.min_by_key(error) {
             Some(Block::Quadrants(0)) | None => Block::Quadrants(fullest.map_or(0, |it| 1 << it)),

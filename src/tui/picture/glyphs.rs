@@ -36,11 +36,6 @@ impl Grid {
 }
 
 impl GlyphTable<'_> {
-    /// The cells that it would use of `room`.
-    pub fn size_within(&self, room: Size) -> Size {
-        self.grid(room).size()
-    }
-
     fn grid(&self, room: Size) -> Grid {
         let grid =
             |mode, columns, width, height| Grid { mode, columns, pitch: Size::new(width, height) };

@@ -17,7 +17,7 @@ const BLANK: Glyph = [0; 8];
 const GRID: usize = 6;
 const BLUR: f32 = 0.5;
 /// Stretched further than from this many pixels, a dot and a dash would be the same blob.
-const NARROWEST: f32 = 5.0;
+const NARROWEST: f32 = 4.0;
 
 /// A likeness is a correlation, from -1 to 1. Few sprites reach this by chance.
 const CONVINCING: f32 = 0.6;
@@ -26,8 +26,6 @@ const CONVINCING: f32 = 0.6;
 const CONVINCING_RUN: f32 = 0.3;
 const RUN_REACH: usize = 4;
 const SHORTEST_RUN: usize = 4;
-/// A glyph this far below its run's average is a sprite among letters.
-const ODD_ONE_OUT: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Look {
@@ -82,21 +80,28 @@ impl Fonts {
             glyph if glyph == self.rom[code] => character(code),
             glyph => match self.rom.iter().position(|model| *model == glyph) {
                 Some(copied) => character(copied),
-                None if is_restyled(&scores, code) => character(code),
+                None if self.is_restyled(&scores, code) => character(code),
                 None => Look::Block(Block::closest_to(glyph)),
             },
         })
     }
+
+    /// `scores` has a likeness for each character that was redefined.
+    fn is_restyled(&self, scores: &[Option<f32>], code: usize) -> bool {
+        let Some(own) = scores[code] else { return false };
+        let run = scores.iter().take(code + RUN_REACH + 1).skip(code.saturating_sub(RUN_REACH));
+        let length = run.clone().flatten().count();
+        let mean = run.flatten().sum::<f32>() / length as f32;
+        let is_in_font = length >= SHORTEST_RUN && mean >= CONVINCING_RUN;
+        own >= CONVINCING || is_in_font && could_be_letter(self.ram[code], self.rom[code])
+    }
 }
 
-/// `scores` has a likeness for each character that was redefined.
-fn is_restyled(scores: &[Option<f32>], code: usize) -> bool {
-    let Some(own) = scores[code] else { return false };
-    let run = scores.iter().take(code + RUN_REACH + 1).skip(code.saturating_sub(RUN_REACH));
-    let length = run.clone().flatten().count();
-    let mean = run.flatten().sum::<f32>() / length as f32;
-    own >= CONVINCING
-        || length >= SHORTEST_RUN && mean >= CONVINCING_RUN && own >= mean - ODD_ONE_OUT
+/// Even a bold letter has little more than twice the ink, and keeps clear of its neighbours.
+fn could_be_letter(glyph: Glyph, model: Glyph) -> bool {
+    let [ink, usual] = [glyph, model].map(|it| u64::from_be_bytes(it).count_ones());
+    let has_gap = glyph.contains(&0) || glyph.iter().fold(0, |used, row| used | row) != 0xFF;
+    ink <= 2 * usual + 6 && has_gap
 }
 
 fn likeness(glyph: Glyph, model: Glyph) -> f32 {

@@ -75,6 +75,8 @@ fn a_bold_or_slanted_font_is_still_text() {
             define(&mut memory, code, &rows.chain([0, 0]).collect::<Vec<u8>>());
         }
         assert_eq!(text(&picture(&memory, Mode::Text, 6, 1)), "ABCDEF");
+        define(&mut memory, b'C', &[0xAA, 0x55].repeat(4));
+        assert_eq!(text(&picture(&memory, Mode::Text, 6, 1)), "AB▒DEF");
     }
 }
 
@@ -155,5 +157,28 @@ fn the_glyph_table_shows_all_128_in_any_layout() {
     {
         let shown = text(&drawn(table, width, height));
         assert_eq!((shown.matches(solid).count(), shown.contains("70")), (128 * cells, true));
+    }
+}
+
+mod stock {
+    use super::*;
+    use crate::debugger::{Config, Session};
+    use crate::media::snapshot::Snapshot;
+    use crate::rom::Rom;
+
+    #[test]
+    #[ignore = "needs the stock ROM"]
+    fn either_roms_font_is_text_under_the_other() {
+        let path = std::env::var("ACESCOPE_ROM").expect("ACESCOPE_ROM is not set");
+        let (stock, ours) = (Rom::read(path.as_ref()).unwrap(), Rom::built_in());
+        let codes: Vec<u8> = (0x20..0x80).collect();
+        for (font, running) in [(&stock, &ours), (&ours, &stock)] {
+            let booted = Session::new(font.clone(), Config::default());
+            let (machine, mut memory) =
+                (booted.world().machine(), Memory::new(running.image(), Ram::K3));
+            Snapshot::of(machine.memory(), &machine.registers).write_into(&mut memory);
+            memory.store_all(SCREEN, &codes);
+            assert_eq!(text(&picture(&memory, Mode::Text, 32, 3)), charset::to_text(&codes));
+        }
     }
 }
