@@ -13,6 +13,7 @@ const PICTURE_LINES: u64 = 192;
 const PICTURE_WIDTH: u64 = 128;
 
 /// Whether the video circuit has first call on this address.
+#[inline]
 pub(super) const fn is_contended(at: Addr) -> bool {
     matches!(at.0, 0x2400..0x2800 | 0x2C00..0x3000)
 }

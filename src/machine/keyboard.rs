@@ -77,6 +77,7 @@ impl Keys {
         Keys::for_code(charset::from_char(character)?)
     }
 
+    #[inline]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }

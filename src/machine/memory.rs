@@ -43,6 +43,7 @@ impl Ram {
     pub const ALL: [Ram; 4] = [Ram::K3, Ram::K19, Ram::K35, Ram::K51];
 
     /// One past the last byte, which for 51K is 0x10000.
+    #[inline]
     pub(crate) const fn end(self) -> usize {
         0x4000 * (self as usize + 1)
     }
@@ -73,6 +74,7 @@ impl FromStr for Ram {
 }
 
 /// The address that software normally uses for the byte which `at` also reaches.
+#[inline]
 pub const fn unmirror(at: Addr) -> Addr {
     match at.0 {
         0x2000..0x3000 => Addr(at.0 | 0x0400),
@@ -110,6 +112,7 @@ impl Memory {
         larger
     }
 
+    #[inline]
     pub fn ram(&self) -> Ram {
         self.ram
     }
@@ -129,11 +132,13 @@ impl Memory {
         (0..length).map(move |offset| self.byte(start + offset as u16))
     }
 
+    #[inline]
     pub fn is_ram(&self, at: Addr) -> bool {
         (ROM_SIZE..self.ram.end()).contains(&at.index())
     }
 
     /// As on the board, a write to ROM or to an empty address does nothing.
+    #[inline]
     pub fn store(&mut self, at: Addr, value: u8) {
         if self.is_ram(at) {
             self.bytes[unmirror(at).index()] = value;

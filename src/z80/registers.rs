@@ -25,10 +25,12 @@ impl Trail {
     pub const COPIED_IFF2: u16 = 0x200;
 
     /// F if the last instruction computed flags, otherwise 0.
+    #[inline]
     pub const fn q(self) -> u8 {
         self.0 as u8
     }
 
+    #[inline]
     pub const fn has(self, fact: u16) -> bool {
         self.0 & fact != 0
     }
@@ -68,6 +70,7 @@ impl Registers {
         registers
     }
 
+    #[inline]
     pub const fn accepts_interrupt(&self) -> bool {
         self.iff1 && !self.trail.has(Trail::SHIELDED)
     }

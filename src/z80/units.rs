@@ -12,16 +12,19 @@ use serde::{Deserialize, Serialize};
 pub struct Addr(pub u16);
 
 impl Addr {
+    #[inline]
     pub const fn index(self) -> usize {
         self.0 as usize
     }
 
     /// As one past the end of something, so that 0 is the top of memory.
+    #[inline]
     pub const fn as_limit(self) -> u32 {
         self.0.wrapping_sub(1) as u32 + 1
     }
 
     /// How many bytes lie from `earlier` up to this address.
+    #[inline]
     pub const fn since(self, earlier: Addr) -> u16 {
         self.0.wrapping_sub(earlier.0)
     }
@@ -29,6 +32,7 @@ impl Addr {
 
 impl Add<u16> for Addr {
     type Output = Addr;
+    #[inline]
     fn add(self, bytes: u16) -> Addr {
         Addr(self.0.wrapping_add(bytes))
     }
@@ -36,6 +40,7 @@ impl Add<u16> for Addr {
 
 impl Sub<u16> for Addr {
     type Output = Addr;
+    #[inline]
     fn sub(self, bytes: u16) -> Addr {
         Addr(self.0.wrapping_sub(bytes))
     }
@@ -59,12 +64,14 @@ impl TStates {
 
 impl Add for TStates {
     type Output = TStates;
+    #[inline]
     fn add(self, other: TStates) -> TStates {
         TStates(self.0.saturating_add(other.0))
     }
 }
 
 impl AddAssign for TStates {
+    #[inline]
     fn add_assign(&mut self, other: TStates) {
         *self = *self + other;
     }
@@ -72,6 +79,7 @@ impl AddAssign for TStates {
 
 impl Sub for TStates {
     type Output = TStates;
+    #[inline]
     fn sub(self, other: TStates) -> TStates {
         TStates(self.0.saturating_sub(other.0))
     }
@@ -79,6 +87,7 @@ impl Sub for TStates {
 
 impl Mul<u64> for TStates {
     type Output = TStates;
+    #[inline]
     fn mul(self, times: u64) -> TStates {
         TStates(self.0.saturating_mul(times))
     }
