@@ -39,7 +39,8 @@ pub(super) fn script(interpreter: &Interpreter, path: &Path) -> String {
         earliest = earliest.max(*at);
         lines.push(format!("goto {earliest}"));
         lines.extend(commands(input, folder));
-        earliest += TStates(matches!(input, Input::Type(_) | Input::Reset(_)).into());
+        earliest +=
+            TStates(matches!(input, Input::Type(_) | Input::Press(..) | Input::Reset(_)).into());
     }
     lines.push(format!("goto {}", session.now().max(earliest)));
 
@@ -65,6 +66,7 @@ fn commands(input: &Input, folder: &Path) -> Vec<String> {
     let quoted = |origin: &Origin| format!("\"{}\"", origin.spelled_from(folder));
     let command = match input {
         Input::Hold(keys) => format!("hold {keys}"),
+        Input::Press(keys, frames) => format!("try press {keys} {frames}"),
         Input::Release(Keys::ALL) => "release".to_owned(),
         Input::Release(keys) => format!("release {keys}"),
         Input::Type(Typing::Taps(chords)) if chords.is_empty() => return Vec::new(),

@@ -214,7 +214,10 @@ impl Interpreter {
             Some(Some(Origin::Disk(script))) => script.parent().unwrap_or(script).join(path),
             _ => path,
         };
-        std::path::absolute(&path).unwrap_or(path)
+        // The folder is resolved, so that one file has one name; the file itself may be a link.
+        let path = std::path::absolute(&path).unwrap_or(path);
+        let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+        in_real_folder().unwrap_or(path)
     }
 
     pub fn read(origin: &Origin) -> Result<Vec<u8>> {

@@ -1,7 +1,7 @@
 //! Typing and pressing keys.
 
 use super::{Call, Command, Completes, Failure, Reply, Result, Topic};
-use crate::debugger::{Input, Outcome, Stop, Typing, WAIT_LIMIT};
+use crate::debugger::{Input, KEY_DOWN, Outcome, Stop, Typing, WAIT_LIMIT};
 use crate::machine::clock::FRAME;
 use crate::machine::{Keys, charset};
 use crate::media::source::LONGEST_LINE;
@@ -169,7 +169,8 @@ fn tap(call: &mut Call, chords: Vec<Keys>) -> Result {
 
 fn press(call: &mut Call) -> Result {
     let (keys, frames) = (call.args.keys()?, call.args.only_count()?);
-    let outcome = call.interpreter.session.press(keys, frames.map(|it| FRAME * it), call.host);
+    let outcome =
+        call.interpreter.session.press(keys, frames.unwrap_or(KEY_DOWN.0 / FRAME.0), call.host);
     call.conclude_quietly(outcome)
 }
 

@@ -7,7 +7,7 @@ use super::{
     BreakpointId, Event, Expr, Fault, FaultKind, Hit, Input, LONGEST_SESSION, Pace, Progress,
     Session,
 };
-use super::{KEY_DOWN, KEY_UP, Stride, WordEntry, Words, World};
+use super::{KEY_UP, Stride, WordEntry, Words, World};
 use crate::machine::clock::FRAME;
 use crate::machine::{Keys, Signals};
 use crate::z80::TStates;
@@ -180,13 +180,10 @@ impl Session {
         })
     }
 
-    /// Holds `keys` for `down`, and runs on for as long as the ROM needs between two keys.
-    pub fn press(&mut self, keys: Keys, down: Option<TStates>, pace: &mut dyn Pace) -> Outcome {
-        let (release, extra) = (self.now() + down.unwrap_or(KEY_DOWN), keys - self.world().held());
-        self.input(Input::Hold(keys));
-        // A shift that `hold` put down stays down.
-        self.schedule(release, Input::Release(extra | keys.unshifted()));
-        self.travel(Course::straight_to(release + KEY_UP), pace, |_, _| None)
+    /// Holds `keys` for `frames`, and runs on for as long as the ROM needs between two keys.
+    pub fn press(&mut self, keys: Keys, frames: u64, pace: &mut dyn Pace) -> Outcome {
+        self.input(Input::Press(keys, frames));
+        self.travel(Course::straight_to(self.now() + FRAME * frames + KEY_UP), pace, |_, _| None)
     }
 
     pub fn step(&mut self, stride: Stride, pace: &mut dyn Pace) -> Outcome {

@@ -14,6 +14,8 @@ use crate::z80::{Addr, Register, TStates};
 pub enum Input {
     Hold(Keys),
     Release(Keys),
+    /// Down for this many frames. Being one input, it comes up again whatever future follows.
+    Press(Keys, u64),
     /// Joins the queue of things to type.
     Type(Typing),
     CancelTyping,
@@ -54,6 +56,13 @@ pub struct Stamped {
 impl Input {
     /// Whether the Ace learns of it only through the keyboard.
     pub fn is_keys(&self) -> bool {
-        matches!(self, Input::Hold(_) | Input::Release(_) | Input::Type(_) | Input::CancelTyping)
+        matches!(
+            self,
+            Input::Hold(_)
+                | Input::Release(_)
+                | Input::Press(..)
+                | Input::Type(_)
+                | Input::CancelTyping
+        )
     }
 }

@@ -13,6 +13,7 @@ mod format;
 mod forward;
 mod gauge;
 mod guard;
+mod hand;
 mod input;
 mod lookout;
 mod nesting;

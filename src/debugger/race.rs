@@ -13,6 +13,7 @@ use serde::Serialize;
 
 use super::{Expr, Input, Lookout, Outcome, Pace, Progress, Replay, Session, Stamped, World};
 use crate::forth::{Dictionary, entry};
+use crate::machine::clock::FRAME;
 use crate::machine::{Instruction, Keys, Signals};
 use crate::z80::TStates;
 
@@ -24,6 +25,7 @@ const REPORT_EVERY: Duration = Duration::from_millis(10);
 pub struct RacePlan {
     pub keys: Keys,
     pub over: TStates,
+    /// A whole number of frames.
     pub hold: TStates,
     pub settle: TStates,
     /// What makes two outcomes differ. With none, it is the screen.
@@ -135,11 +137,8 @@ impl Session {
 }
 
 impl RacePlan {
-    fn press_at(&self, at: TStates) -> [Stamped; 2] {
-        [
-            Stamped { at, input: Input::Hold(self.keys) },
-            Stamped { at: at + self.hold, input: Input::Release(self.keys) },
-        ]
+    fn press_at(&self, at: TStates) -> [Stamped; 1] {
+        [Stamped { at, input: Input::Press(self.keys, self.hold.0 / FRAME.0) }]
     }
 }
 

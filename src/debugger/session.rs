@@ -195,11 +195,6 @@ impl Session {
         self.timeline.add(input);
     }
 
-    /// Adds to the end of history: at `at`, or as soon after as that is.
-    pub fn schedule(&mut self, at: TStates, input: Input) {
-        self.timeline.schedule(at, input);
-    }
-
     /// Says that `keys` have really been down since `since`: their taps from then on are
     /// taken back, and the present is replayed without them.
     pub fn hold_since(&mut self, keys: Keys, since: TStates) {

@@ -119,7 +119,7 @@ fn perform(session: &mut Session, action: &Action) {
     let pace = &mut Impatient(0);
     match action.clone() {
         Action::Give(input) => session.input(input),
-        Action::Press(keys) => drop(session.press(keys, None, pace)),
+        Action::Press(keys) => drop(session.press(keys, 4, pace)),
         Action::Run(time) => {
             drop(session.run_until(session.now() + TStates(time), &mut Unattended))
         }

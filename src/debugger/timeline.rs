@@ -92,10 +92,6 @@ impl Timeline {
         self.take_inputs(applied + 1);
     }
 
-    pub fn schedule(&mut self, at: TStates, input: Input) {
-        self.inputs.push(Stamped { at: at.max(self.end).max(self.last_input()), input });
-    }
-
     /// When the newest input happens, which may be in the future.
     pub fn last_input(&self) -> TStates {
         self.inputs.last().map_or(TStates(0), |it| it.at)

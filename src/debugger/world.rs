@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::hand::Hand;
 use super::lookout::COLD_START;
 use super::typist::{Report, Typist, unknown_word};
 use super::{Cassette, NotOnTape, ram_pack, tape};
@@ -10,6 +11,7 @@ use super::{
     Event, Fault, FaultKind, Gauge, Input, Location, Lookout, Redefinition, SourceFile, Stamped,
 };
 use crate::forth::{Ca, Forth, Prompt, entry, sysvar};
+use crate::machine::clock::FRAME;
 use crate::machine::{Deck, Frozen, Keys, Machine, Signals};
 use crate::media::tape::Recorder;
 use crate::z80::{Addr, TStates};
@@ -47,7 +49,7 @@ pub(super) struct Surroundings {
     /// How many inputs of the log have taken effect, and how many notes have been made.
     pub applied: usize,
     pub noted: usize,
-    held: Keys,
+    hand: Hand,
     noted_keys: Keys,
     typist: Typist,
     gauge: Gauge,
@@ -78,7 +80,7 @@ impl World {
             now: TStates(0),
             applied: 0,
             noted: 0,
-            held: Keys::NONE,
+            hand: Hand::default(),
             noted_keys: Keys::NONE,
             typist: Typist::booting(TStates(0)),
             gauge: Gauge::starting_at(&machine, false),
@@ -111,9 +113,9 @@ impl World {
         &self.state.gauge
     }
 
-    /// The keys that `hold` has put down.
+    /// The keys that `hold` and `press` have put down.
     pub fn held(&self) -> Keys {
-        self.state.held
+        self.state.hand.down()
     }
 
     /// Whether anything is still to be typed, or the ROM is still starting.
@@ -185,7 +187,7 @@ impl World {
                 break;
             }
             let next_input = inputs.get(self.state.applied).map_or(TStates::NEVER, |it| it.at);
-            let pause = until.min(next_input).min(self.state.typist.due);
+            let pause = until.min(next_input).min(self.state.typist.due).min(self.state.hand.due());
             if self.machine.now() < pause {
                 let alarms = lookout.alarms(&self.state.gauge, self.is_redefining());
                 event.signals = self.machine.run(pause, &mut lookout.probes, alarms);
@@ -209,7 +211,7 @@ impl World {
     /// on a tie, as it did originally.
     fn catch_up(&mut self, inputs: &[Stamped], before: TStates, event: &mut Event) {
         loop {
-            let (due, now) = (self.state.typist.due, self.state.now);
+            let (due, now) = (self.state.typist.due.min(self.state.hand.due()), self.state.now);
             match inputs
                 .get(self.state.applied)
                 .filter(|it| it.at <= now && it.at < due.min(before))
@@ -219,6 +221,10 @@ impl World {
                     self.apply(input, *at);
                     event.dictionary_rewritten |= !input.is_keys();
                     self.update_keys(*at);
+                }
+                None if due <= now && due == self.state.hand.due() => {
+                    self.state.hand.let_up_at(due);
+                    self.update_keys(due);
                 }
                 None if due <= now => {
                     self.let_typist_act();
@@ -351,8 +357,9 @@ impl World {
     fn apply(&mut self, input: &Input, at: TStates) {
         let (state, machine) = (&mut self.state, &mut *self.machine);
         match input {
-            Input::Hold(keys) => state.held = state.held | *keys,
-            Input::Release(keys) => state.held = state.held - *keys,
+            Input::Hold(keys) => state.hand.hold(*keys),
+            Input::Press(keys, frames) => state.hand.press(*keys, at + FRAME * *frames),
+            Input::Release(keys) => state.hand.release(*keys),
             Input::Type(typing) => state.typist.enqueue(typing.clone(), at),
             Input::CancelTyping => state.typist.cancel(),
             Input::Poke { at, bytes } => machine.memory_mut().store_all(*at, bytes),
@@ -374,7 +381,7 @@ impl World {
             }
             Input::Reset(ram) => {
                 machine.power_cycle(*ram);
-                (state.held, state.fault, state.not_on_tape) = (Keys::NONE, None, None);
+                (state.hand, state.fault, state.not_on_tape) = (Hand::default(), None, None);
                 self.restart(at, false);
             }
             Input::Restore(_, snapshot) => {
@@ -394,7 +401,7 @@ impl World {
         let (pressed, shown) = if typist.needs_keyboard() {
             (typist.down, Keys::NONE)
         } else {
-            (self.state.held | typist.down, self.state.held | typist.down)
+            (self.held() | typist.down, self.held() | typist.down)
         };
         self.machine.set_keys(pressed);
         if std::mem::replace(&mut self.state.noted_keys, shown) != shown {

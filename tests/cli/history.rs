@@ -19,6 +19,13 @@ fn input_in_the_past_starts_a_future_and_the_old_one_can_be_returned_to() {
 }
 
 #[test]
+fn a_pressed_key_comes_up_in_every_future() {
+    let mut ace = Ace::new();
+    assert_eq!(ace.fields("press 1 9\nback frame 5\nset $frames 0\nstate")["keys"], "1");
+    assert_eq!(ace.fields("frame 9\nstate")["keys"], "");
+}
+
+#[test]
 fn a_race_agrees_with_pressing_the_key_on_a_fine_grid() {
     let folder = Folder::new();
     let mut ace = Ace::new();
