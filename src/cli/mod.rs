@@ -38,7 +38,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode, Failure> {
         }
         Some(Action::Examples { action: None }) => list_examples()?,
         Some(Action::Examples { action: Some(ExamplesAction::Export { folder }) }) => {
-            export_examples(&folder)?
+            print(&format!("{}\n", examples::export(&folder)?))?
         }
         Some(Action::Rom { action: RomAction::Export { path } }) => {
             Interpreter::write(&path, builtin::IMAGE)?
@@ -143,23 +143,6 @@ fn list_examples() -> Result<(), Failure> {
     print(
         "\nOpen one with `acescope --example NAME`. Copy them to edit with `acescope examples export FOLDER`.\n",
     )
-}
-
-fn export_examples(folder: &Path) -> Result<(), Failure> {
-    let (kept, missing): (Vec<_>, Vec<_>) =
-        examples::files().into_iter().partition(|it| folder.join(it.0).exists());
-    for (path, bytes) in &missing {
-        let path = folder.join(path);
-        // If the folder cannot be made, the write says so.
-        let _ = path.parent().map(std::fs::create_dir_all);
-        Interpreter::write(&path, bytes)?;
-    }
-    let kept = if kept.is_empty() {
-        String::new()
-    } else {
-        format!(", and kept {} that were there", kept.len())
-    };
-    print(&format!("wrote {} files to {}{kept}\n", missing.len(), folder.display()))
 }
 
 fn print(text: &str) -> Result<(), Failure> {

@@ -8,7 +8,7 @@ use std::path::Path;
 use include_dir::{Dir, File, include_dir};
 
 use super::reply::joined;
-use super::{Failure, Result};
+use super::{Failure, Interpreter, Result};
 use crate::debugger::Origin;
 use crate::media::has_extension;
 
@@ -69,4 +69,22 @@ pub fn files() -> Vec<(&'static Path, &'static [u8])> {
     }
     files.sort();
     files
+}
+
+/// Writes them all to `folder`, keeping any file that is there, and says so.
+pub fn export(folder: &Path) -> Result<String> {
+    let (kept, missing): (Vec<_>, Vec<_>) =
+        files().into_iter().partition(|it| folder.join(it.0).exists());
+    for (path, bytes) in &missing {
+        let path = folder.join(path);
+        // If the folder cannot be made, the write says so.
+        let _ = path.parent().map(std::fs::create_dir_all);
+        Interpreter::write(&path, bytes)?;
+    }
+    let kept = if kept.is_empty() {
+        String::new()
+    } else {
+        format!(", and kept {} that were there", kept.len())
+    };
+    Ok(format!("wrote {} files to {}{kept}", missing.len(), folder.display()))
 }

@@ -165,7 +165,8 @@ impl Plan {
             let width = side.width - DASHBOARD - 1;
             let dashboard = Rect { x: side.x + width + 1, width: DASHBOARD, ..side };
             plan.stack(&DASHBOARD_ROWS, dashboard, console);
-            plan.stack(page.rows, Rect { width, ..side }, 0);
+            let rows = page.rows.iter().copied().filter(|row| row.panes[0].0 != Registers);
+            plan.stack(&Vec::from_iter(rows), Rect { width, ..side }, 0);
         } else {
             plan.stack(&[page.rows, &[CONSOLE]].concat(), side, console);
         }

@@ -18,5 +18,6 @@ mod software;
 mod source_files;
 mod stock;
 mod support;
+mod terminal;
 mod walkthroughs;
 mod workbench;

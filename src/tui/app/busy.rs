@@ -89,7 +89,7 @@ impl Pace for Busy<'_> {
     fn progress(&mut self, progress: &Progress) -> ControlFlow<()> {
         if self.tty.now() >= self.next_progress {
             self.screen.draw_progress(progress);
-            self.tty.picture_changed();
+            self.tty.picture_changed(false);
             self.next_progress = self.tty.now() + PROGRESS_EVERY;
         }
         self.listen();

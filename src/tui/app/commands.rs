@@ -30,6 +30,7 @@ impl App {
         if name == "rerun" && !self.save_all(line)? {
             return Ok(());
         }
+        self.screen.console.dismiss_all_but_notices();
         let before = self.interpreter.session.now();
         let mut host = Busy::new(&mut self.screen, tty, &mut self.postponed);
         let result = self.interpreter.execute(line, &mut host);
@@ -43,7 +44,7 @@ impl App {
             (Err(_), _) if has_moved && !STARTERS.contains(&name) => self.pause(String::new()),
             (Ok(_), Some(reason)) => self.pause(reason),
             (Ok(Reply::Moved(moved)), _) if !moved.quiet => self.pause(moved.reason.clone()),
-            (Ok(Reply::Race(_)), _) => self.pause(String::new()),
+            (Ok(_), _) if matches!(name, "race" | "until") => self.pause(String::new()),
             (Ok(Reply::Resume {}), _) => self.resume(),
             (Ok(_), _) if STARTERS.contains(&name) => self.resume(),
             _ => {}
@@ -51,11 +52,15 @@ impl App {
         match result? {
             Reply::Race(_) => self.screen.show(Pane::Race),
             Reply::Moved(_) => self.screen.console.dismiss(),
-            _ if STARTERS.contains(&name) && has_moved => {
+            reply if STARTERS.contains(&name) && has_moved => {
                 self.screen.fault = None;
-                self.screen.console.dismiss_all_but_notices();
+                // A tape's reply says how to start what it held; a script's are mere receipts.
+                if !matches!(reply, Reply::Loaded(_)) {
+                    self.screen.console.dismiss_all_but_notices();
+                }
                 if let Some(example) = examples::all().into_iter().find(|it| opens(line, it)) {
                     self.screen.console.say(Tone::Notice, example.about);
+                    self.example = Some(example.script.path().to_owned());
                     if self.screen.is_running {
                         self.screen.focus = Focus::Ace;
                     }
@@ -74,15 +79,26 @@ impl App {
         self.screen.fault = failure.place.or(self.screen.fault.take());
     }
 
+    /// Whatever was going on, but for editing, gives way to the debugger.
+    fn interrupt(&mut self) {
+        if self.screen.is_running {
+            self.pause(String::new());
+        } else if let (Focus::Debugger, Some(key)) =
+            (&self.screen.focus, self.screen.bindings.key_for("quit"))
+        {
+            self.screen.console.say(Tone::Reply, &format!("already paused; {key} quits"));
+        }
+        if !matches!(self.screen.focus, Focus::Editor) {
+            self.screen.focus = Focus::Debugger;
+        }
+    }
+
     fn view(&mut self, view: View, tty: &mut dyn Tty) -> Result<(), String> {
         let screen = &mut self.screen;
         match view {
             View::Toggle if !screen.is_running => self.resume(),
             View::Toggle => self.pause(String::new()),
-            View::Pause => {
-                let reason = if screen.is_running { String::new() } else { screen.reason.clone() };
-                self.pause(reason);
-            }
+            View::Pause => self.interrupt(),
             View::Speed(speed) => screen.speed = speed,
             View::Faster => screen.speed = screen.speed.faster(),
             View::Slower => screen.speed = screen.speed.slower(),

@@ -1,17 +1,17 @@
 //! Edit and rerun: opening the editor, saving, the questions on the way, and outside editors.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use crossterm::event::{KeyCode, KeyEvent};
 
 use super::App;
-use crate::command::Failure;
+use crate::command::{Failure, examples};
 use crate::debugger::Origin;
 use crate::tui::console::Tone;
 use crate::tui::editor::{Obstacle, Request};
 use crate::tui::rescue::Draft;
-use crate::tui::screen::{Focus, Question};
+use crate::tui::screen::{COPIES, Focus, Question};
 use crate::tui::terminal::Tty;
 
 const LOOK_EVERY: Duration = Duration::from_millis(300);
@@ -41,13 +41,35 @@ impl App {
                 (origin, Some((line as usize, column as usize)))
             }
         };
-        let Origin::Disk(path) = origin else {
-            return Err(
-                "examples are built in; `acescope examples export FOLDER` makes a copy to edit"
-                    .into(),
-            );
-        };
-        let document = self.screen.editor.open(&path)?;
+        match origin {
+            Origin::Disk(path) => self.edit_at(&path, place),
+            Origin::Example(file) => {
+                self.screen.focus = Focus::Question(Question::Copy { file, place });
+                Ok(())
+            }
+        }
+    }
+
+    /// Examples are built in, so editing one means running a copy of it.
+    fn edit_copy(
+        &mut self,
+        file: &Path,
+        place: Option<(usize, usize)>,
+        tty: &mut dyn Tty,
+    ) -> Result<(), Failure> {
+        let folder = Path::new(COPIES);
+        let news = examples::export(folder)?;
+        let script = self.example.take().unwrap_or_else(|| file.to_owned());
+        for line in ["reset".to_owned(), format!("load \"{}\"", folder.join(script).display())] {
+            self.try_command(&line, tty)?;
+        }
+        self.edit_at(&folder.join(file), place).map_err(Failure::failed)?;
+        self.screen.editor.message = Some(news);
+        Ok(())
+    }
+
+    fn edit_at(&mut self, path: &Path, place: Option<(usize, usize)>) -> Result<(), String> {
+        let document = self.screen.editor.open(path)?;
         // Once the text has been changed, places in the loaded file no longer apply to it.
         if let Some((line, column)) = place.filter(|_| !document.is_unsaved()) {
             document.go_to(line.saturating_sub(1), column.saturating_sub(1));
@@ -124,7 +146,10 @@ impl App {
             (Question::Conflict { path, then }, KeyCode::Char('t')) => {
                 editor.open(&path).and_then(|document| document.reload()).map(|()| then)
             }
-            (_, KeyCode::Esc) => return,
+            (Question::Copy { file, place }, KeyCode::Char('y')) => {
+                return self.edit_copy(&file, place, tty).unwrap_or_else(|it| self.report(it));
+            }
+            (_, KeyCode::Esc) | (Question::Copy { .. }, KeyCode::Char('n')) => return,
             (question, _) => return self.screen.focus = Focus::Question(question),
         };
         match settled.map_err(Failure::failed).and_then(|then| Ok((self.save_all(&then)?, then))) {
@@ -189,6 +214,6 @@ impl App {
         } else if let Err(failure) = self.try_command("rerun", tty) {
             self.report(failure);
         }
-        self.draw(tty);
+        self.draw(true, tty);
     }
 }

@@ -8,7 +8,7 @@ use super::{App, Exit, KEY_REFRESH};
 use crate::command;
 use crate::machine::Keys;
 use crate::tui::console::{Request, Tone};
-use crate::tui::keypad::{Moment, ace_keys};
+use crate::tui::keypad::ace_keys;
 use crate::tui::screen::Focus;
 use crate::tui::terminal::{Decoded, Event, Stroke, Tty};
 
@@ -48,7 +48,7 @@ impl App {
                 self.screen.console.dismiss();
                 return self.refresh_after_play(is_running, tty);
             }
-        } else if self.player.keypad.is_echo(stroke, Moment { wall: at, ace: session.now() }) {
+        } else if self.player.is_stray(stroke, at, session) {
             return;
         }
         // Esc and a quick key after it arrive as Alt with that key.
@@ -84,7 +84,7 @@ impl App {
                 _ => self.screen.focus = Focus::Debugger,
             },
         }
-        self.draw(tty);
+        self.draw(true, tty);
     }
 
     /// The panes soon show what a key did, but steady play does not make them any busier.

@@ -7,6 +7,7 @@ mod input;
 mod player;
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use busy::Until;
@@ -48,8 +49,10 @@ pub struct App {
     postponed: VecDeque<Event>,
     /// When the panes are next drawn. Never, while paused.
     refresh: Option<Instant>,
+    /// The script of the example that was last opened.
+    example: Option<PathBuf>,
     last_played: Option<Instant>,
-    exit: Option<Exit>,
+    pub exit: Option<Exit>,
 }
 
 impl App {
@@ -67,6 +70,7 @@ impl App {
             file_watch: None,
             postponed: VecDeque::new(),
             refresh: None,
+            example: None,
             last_played: None,
             exit: None,
         })
@@ -90,7 +94,7 @@ impl App {
 
     pub fn start(&mut self, tty: &mut dyn Tty, launch: &Launch) {
         self.screen.is_running = true;
-        self.draw(tty);
+        self.draw(true, tty);
         // This sends the first frame, ahead of any loading.
         self.postponed.extend(tty.wait(&self.screen.buffer, Some(tty.now())));
         let failure = (1..).zip(&launch.startup).find_map(|(count, line)| {
@@ -112,7 +116,7 @@ impl App {
             self.screen.console.say(Tone::Notice, &notice);
         }
         self.restore_drafts(launch.rescue.drafts());
-        self.draw(tty);
+        self.draw(true, tty);
     }
 
     /// Waits for one event or for the next thing that is due, and deals with it.
@@ -128,9 +132,9 @@ impl App {
         }
         self.look_at_files(tty);
         if self.refresh.is_some_and(|due| due <= tty.now()) {
-            self.draw(tty);
+            self.draw(false, tty);
         } else if self.screen.draw_picture(self.interpreter.session.world()) {
-            tty.picture_changed();
+            tty.picture_changed(false);
         }
     }
 
@@ -152,6 +156,7 @@ impl App {
         }
         if outcome.stop != Stop::Arrived {
             self.pause(Moved::new(&self.interpreter.session, &outcome).reason);
+            self.player.stopped = Some(tty.now());
         }
         self.refresh_within(Duration::ZERO, tty);
     }
@@ -175,13 +180,14 @@ impl App {
         self.refresh = Some(self.refresh.map_or(due, |earlier| earlier.min(due)));
     }
 
-    fn draw(&mut self, tty: &mut dyn Tty) {
+    /// `is_asked_for` is true when the user did something, rather than time passing.
+    fn draw(&mut self, is_asked_for: bool, tty: &mut dyn Tty) {
         let Interpreter { session, profile, .. } = &mut self.interpreter;
         let mut slice = Until(tty.now() + PROFILE_SLICE, tty);
         let is_behind =
             self.screen.shows_profile() && profile.catch_up(session, &mut slice).is_break();
         self.screen.draw(&self.interpreter, tty.size());
-        tty.picture_changed();
+        tty.picture_changed(is_asked_for || !self.screen.is_running);
         let wait = if is_behind {
             Some(PROFILE_SLICE / 4)
         } else {

@@ -1,7 +1,9 @@
 //! The Ace running in real time, and the keys on their way to it.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::time::{Duration, Instant};
+
+use crossterm::event::KeyCode;
 
 use crate::command::view::Speed;
 use crate::debugger::{Input, Outcome, Session, Stop, Typing, Unattended, World};
@@ -20,6 +22,9 @@ const FRAMES_PER_CLOCK_CHECK: u64 = 16;
 const LINE_WAITS: TStates = TStates(3000 * FRAME.0);
 const KEYS_WAIT: TStates = TStates(25 * FRAME.0);
 
+const IN_PLAY: Duration = Duration::from_secs(10);
+const REACTION: Duration = Duration::from_millis(600);
+
 #[derive(Default)]
 pub struct Player {
     pub keypad: Keypad,
@@ -27,6 +32,9 @@ pub struct Player {
     taps: VecDeque<Keys>,
     /// When an ENTER was typed at a prompt that has yet to come back.
     entered: Option<TStates>,
+    /// When each key last went to a running program, and when a breakpoint took the keyboard away.
+    played: HashMap<KeyCode, Instant>,
+    pub stopped: Option<Instant>,
 }
 
 impl Player {
@@ -53,10 +61,20 @@ impl Player {
             }
             () => Situation::Playing,
         };
+        if situation == Situation::Playing {
+            self.played.insert(stroke.key.code, wall);
+        }
         for action in self.keypad.press(stroke, Moment { wall, ace: session.now() }, situation) {
             self.act(action, session);
         }
         self.feed(session);
+    }
+
+    /// Whether a key that reached the debugger was meant for the game: its `q` must not quit.
+    pub fn is_stray(&mut self, stroke: Stroke, wall: Instant, session: &Session) -> bool {
+        let was_in_play = self.played.get(&stroke.key.code).is_some_and(|&it| wall < it + IN_PLAY);
+        self.keypad.is_echo(stroke, Moment { wall, ace: session.now() })
+            || was_in_play && self.stopped.is_some_and(|stopped| wall < stopped + REACTION)
     }
 
     pub fn paste(&mut self, chords: Vec<Keys>) {

@@ -52,9 +52,13 @@ impl Cursor {
         self.column
     }
 
-    /// Which of `rows` to show in `height` lines. It scrolls only when it must.
+    /// Which of `rows` to show in `height` lines. It scrolls only when it must, and after a jump
+    /// leaves room for what follows.
     pub fn window(&mut self, rows: usize, height: usize, present: usize) -> Range<usize> {
         self.row = if self.is_moved { self.row } else { present }.min(rows.saturating_sub(1));
+        if !(self.top.saturating_sub(1)..=self.top + height).contains(&self.row) {
+            self.top = self.row.saturating_sub(height / 3);
+        }
         let margin = (height.saturating_sub(1) / 2).min(2);
         let lowest_top = (self.row + margin + 1).saturating_sub(height);
         self.top = self.top.min(self.row.saturating_sub(margin)).max(lowest_top);

@@ -9,6 +9,9 @@ use crate::command::{TapeReport, TapeRow};
 use crate::media::tape::FileKind;
 use crate::tui::picture::GlyphTable;
 
+/// A loader stops listening just short of a file's last pulse.
+const PLAYED: f64 = 0.99;
+
 pub fn tape(scene: Scene, sheet: &mut Sheet) {
     let (theme, report) = (scene.theme, TapeReport::of(scene.interpreter));
     sheet.title = styled("Tape", theme.title).into();
@@ -25,7 +28,8 @@ pub fn tape(scene: Scene, sheet: &mut Sheet) {
         cassette.origin.file_name(),
         100.0 * report.position
     )));
-    let next = report.files.iter().position(|file| file.played < 1.0).unwrap_or(report.files.len());
+    let next =
+        report.files.iter().position(|file| file.played < PLAYED).unwrap_or(report.files.len());
     let line = |file: &TapeRow| {
         let kind = if file.kind == FileKind::Dictionary { "dict " } else { "bytes" };
         let name = [

@@ -1,5 +1,6 @@
 //! Where the time went, sorted by any column.
 
+use crossterm::event::KeyCode;
 use ratatui::text::Line;
 
 use super::words::offer_word;
@@ -27,6 +28,7 @@ pub fn draw(scene: Scene, sheet: &mut Sheet) {
         let done = report.elapsed.0 as f64 / (scene.session.now() - report.from).0.max(1) as f64;
         sheet.note = progress_bar(done, 16, theme).into_iter().collect();
     }
+    sheet.offer(KeyCode::Char('m'), "restart", "mark");
     let room = sheet.width.saturating_sub(COLUMN * HEADINGS.len());
     let name_width = room.min(WIDEST_NAME);
     let heading = |index: usize, text: String| {

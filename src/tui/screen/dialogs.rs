@@ -6,7 +6,7 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, Widget};
 
 use super::status::hints;
-use super::{Focus, Question, Screen};
+use super::{COPIES, Focus, Question, Screen};
 use crate::tui::layout::SMALLEST;
 use crate::tui::panes::{styled, wrap};
 use crate::tui::theme::Theme;
@@ -40,6 +40,10 @@ pub fn question(screen: &mut Screen) {
                 [("s", "save and quit"), ("d", "discard it and quit")],
             )
         }
+        Question::Copy { .. } => (
+            format!("The examples are built in. Copy them to ./{COPIES} and edit the copy?"),
+            [("y", "yes"), ("n", "no")],
+        ),
         Question::Conflict { path, .. } => (
             format!(
                 "{} has changed on disk, and here too.",

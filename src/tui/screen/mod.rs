@@ -27,6 +27,9 @@ use crate::command::view::Speed;
 use crate::debugger::{Origin, Progress, World};
 use crate::machine::GLYPHS;
 
+/// The folder in which examples are edited.
+pub const COPIES: &str = "acescope-examples";
+
 /// What has the keyboard.
 pub enum Focus {
     Ace,
@@ -40,7 +43,15 @@ pub enum Focus {
 
 pub enum Question {
     Quit,
-    Conflict { path: PathBuf, then: String },
+    /// An example's file is to be edited at this line and column.
+    Copy {
+        file: PathBuf,
+        place: Option<(usize, usize)>,
+    },
+    Conflict {
+        path: PathBuf,
+        then: String,
+    },
 }
 
 impl Focus {

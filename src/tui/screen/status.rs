@@ -13,7 +13,7 @@ use crate::command::view::Speed;
 use crate::debugger::{Progress, Session};
 use crate::machine::clock::in_frames;
 use crate::tui::bindings::Chord;
-use crate::tui::layout::{PAGES, Plan};
+use crate::tui::layout::{PAGES, Pane, Plan};
 use crate::tui::panes::{fitted, progress_bar, styled};
 use crate::tui::rules;
 use crate::tui::theme::Theme;
@@ -171,8 +171,15 @@ fn prompt(screen: &mut Screen, area: Rect) {
         let offers = screen.panes.offers.iter().filter(|it| !it.hint.is_empty());
         let offers =
             offers.map(|it| Some((Chord::from(KeyEvent::from(it.key)).to_string(), it.hint)));
-        // The first page is for stepping, and the others for what they show.
-        let place = if screen.page == 0 { wanted.len() - 1 } else { 0 };
+        // The first page is for running, the source for stepping, and the rest for what they show.
+        let place = match (screen.page, screen.page().active) {
+            (0, _) => wanted.len() - 1,
+            (_, Pane::Source) => {
+                wanted.rotate_left(4);
+                3
+            }
+            _ => 0,
+        };
         wanted.splice(place..place, offers);
     }
     let theme = &screen.theme;

@@ -156,7 +156,11 @@ fn control_sequence(fields: &str, last: u8) -> Option<Decoded> {
         modifiers.set(modifier, bits & bit != 0);
     }
     let shifted = modifiers.contains(KeyModifiers::SHIFT);
-    let typed = number(2, 0).or(number(0, 1).filter(|_| shifted)).and_then(numbered_key);
+    // With a layout that is not Latin, Ctrl-C is known by where the key is.
+    let by_place = number(0, 2)
+        .filter(|_| modifiers.contains(KeyModifiers::CONTROL) && number(0, 0) > Some(127));
+    let typed =
+        by_place.or(number(2, 0)).or(number(0, 1).filter(|_| shifted)).and_then(numbered_key);
     let code = match typed.unwrap_or(physical) {
         KeyCode::Tab if shifted => KeyCode::BackTab,
         KeyCode::Char(letter) if shifted && typed.is_none() => {

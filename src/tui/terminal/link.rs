@@ -16,7 +16,7 @@ const LARGEST_WINDOW: usize = 1 << 18;
 const PATIENCE: Duration = Duration::from_secs(2);
 /// For a terminal that gives no receipts: bytes a second, a little under 64 kbit/s.
 const BLIND_RATE: f64 = 7000.0;
-const LONGEST_BLIND_WAIT: Duration = Duration::from_millis(300);
+const LONGEST_BLIND_WAIT: Duration = Duration::from_millis(100);
 /// How far sending may run ahead of its pace.
 const BURST: Duration = Duration::from_millis(10);
 

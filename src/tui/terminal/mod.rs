@@ -54,8 +54,8 @@ pub trait Tty {
     fn size(&self) -> Size;
     /// Waits for an event, meanwhile sending as much of `picture` as the link takes.
     fn wait(&mut self, picture: &Buffer, until: Option<Instant>) -> Option<Event>;
-    /// The picture differs from the one last passed to `wait`.
-    fn picture_changed(&mut self);
+    /// The picture differs from the one last passed to `wait`. No other will soon replace a still one.
+    fn picture_changed(&mut self, is_still: bool);
     fn repaint(&mut self);
     /// Stops until the shell resumes us. False if there is no shell to do that.
     fn suspend(&mut self) -> bool;
@@ -70,6 +70,7 @@ pub struct Terminal {
     painter: Painter,
     size: Size,
     is_stale: bool,
+    is_still: bool,
     is_entered: bool,
 }
 
@@ -94,6 +95,7 @@ impl Terminal {
             painter: Painter::new(abilities),
             size: Size::default(),
             is_stale: false,
+            is_still: false,
             is_entered: false,
         };
         terminal.enter()?;
@@ -154,8 +156,10 @@ impl Terminal {
             }
             let is_first = self.painter.starts_afresh(picture);
             let budget = if is_first { usize::MAX } else { self.link.allowance(now)? };
-            let mut batch = String::new();
-            self.is_stale = !self.painter.paint(picture, budget, &mut batch);
+            // Without receipts the link's rate is a guess, not worth drawing a page slowly for.
+            let is_whole = std::mem::take(&mut self.is_still) && !self.link.gives_receipts();
+            let (mut batch, budget) = (String::new(), if is_whole { usize::MAX } else { budget });
+            self.is_stale = !self.painter.paint(picture, budget, now, &mut batch);
             if !batch.is_empty() {
                 self.send(batch, self.link.gives_receipts());
             }
@@ -226,8 +230,8 @@ impl Tty for Terminal {
         }
     }
 
-    fn picture_changed(&mut self) {
-        self.is_stale = true;
+    fn picture_changed(&mut self, is_still: bool) {
+        (self.is_stale, self.is_still) = (true, self.is_still || is_still);
     }
 
     fn repaint(&mut self) {

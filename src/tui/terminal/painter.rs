@@ -4,6 +4,7 @@
 //! from ever reaching the terminal as control sequences.
 
 use std::fmt::Write;
+use std::time::{Duration, Instant};
 
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::{Position, Rect};
@@ -14,6 +15,8 @@ use super::{Abilities, Repertoire};
 
 /// Rows are sent in pieces of at most this many cells, so that a budget is never far overshot.
 const PIECE: u16 = 32;
+/// A piece that changes again sooner than this after being sent is a busy one.
+const STILL: Duration = Duration::from_millis(100);
 /// Each attribute with its code for on and for off.
 const ATTRIBUTES: [(Modifier, u8, u8); 4] = [
     (Modifier::BOLD, 1, 22),
@@ -44,15 +47,15 @@ impl Pen {
 
 struct Piece {
     start: Position,
-    /// The batch in which it was last sent.
-    sent: u64,
+    sent: Option<Instant>,
+    /// While it is out of date: whether it had been still before that.
+    was_still: Option<bool>,
 }
 
 pub struct Painter {
     abilities: Abilities,
     shown: Buffer,
     pieces: Vec<Piece>,
-    batch: u64,
     pen: Pen,
     cursor: Option<Position>,
 }
@@ -60,7 +63,7 @@ pub struct Painter {
 impl Painter {
     pub fn new(abilities: Abilities) -> Painter {
         let (shown, pen) = (Buffer::default(), Pen::default());
-        Painter { abilities, shown, pieces: Vec::new(), batch: 0, pen, cursor: None }
+        Painter { abilities, shown, pieces: Vec::new(), pen, cursor: None }
     }
 
     /// The terminal's contents are no longer known.
@@ -74,22 +77,31 @@ impl Painter {
 
     /// Appends about `budget` bytes at most, and says whether the picture is then complete.
     ///
-    /// What has been still for longest goes first, so a key's effect overtakes a part of the
-    /// screen that changes all the time.
-    pub fn paint(&mut self, wanted: &Buffer, budget: usize, out: &mut String) -> bool {
+    /// What had been still goes first, from the left, where the Ace's picture is: a key's effect
+    /// overtakes the parts that change all the time. Those take turns.
+    pub fn paint(
+        &mut self,
+        wanted: &Buffer,
+        budget: usize,
+        now: Instant,
+        out: &mut String,
+    ) -> bool {
         if self.starts_afresh(wanted) {
             self.clear(wanted, out);
         }
         let mut stale: Vec<usize> = (0..self.pieces.len())
             .filter(|&piece| self.cells(piece).any(|at| self.differs(wanted, at)))
             .collect();
-        stale.sort_by_key(|&piece| self.pieces[piece].sent);
-        self.batch += 1;
+        stale.sort_by_cached_key(|&piece| {
+            let Piece { start, sent, was_still } = &mut self.pieces[piece];
+            let was_still = *was_still.get_or_insert(sent.is_none_or(|sent| now > sent + STILL));
+            (!was_still, was_still && start.x > 0, *sent)
+        });
         for piece in stale {
             if out.len() >= budget {
                 return false;
             }
-            self.pieces[piece].sent = self.batch;
+            (self.pieces[piece].sent, self.pieces[piece].was_still) = (Some(now), None);
             for at in self.cells(piece) {
                 if self.differs(wanted, at) {
                     self.move_to(at, wanted, out);
@@ -112,7 +124,10 @@ impl Painter {
         out.push_str("\x1B[2J");
         self.shown = Buffer::filled(wanted.area, blank);
         let starts = |y| (0..width).step_by(PIECE.into()).map(move |x| Position { x, y });
-        self.pieces = (0..height).flat_map(starts).map(|start| Piece { start, sent: 0 }).collect();
+        self.pieces = (0..height)
+            .flat_map(starts)
+            .map(|start| Piece { start, sent: None, was_still: None })
+            .collect();
     }
 
     fn cells(&self, piece: usize) -> impl Iterator<Item = Position> + use<> {
@@ -203,7 +218,7 @@ mod tests {
 
     fn painted(painter: &mut Painter, wanted: &Buffer, budget: usize) -> String {
         let mut out = String::new();
-        painter.paint(wanted, budget, &mut out);
+        painter.paint(wanted, budget, Instant::now(), &mut out);
         out
     }
 
@@ -220,10 +235,13 @@ mod tests {
     fn a_quiet_row_overtakes_busy_ones() {
         let picture = |busy, quiet| Buffer::with_lines([busy, busy, busy, quiet]);
         let mut painter = painter(Repertoire::Unicode);
-        for busy in ["a", "b"] {
-            painted(&mut painter, &picture(busy, "0"), usize::MAX);
+        let (start, mut out) = (Instant::now(), String::new());
+        for (count, busy) in (0..).zip(["a", "b", "c", "d", "e"]) {
+            painter.paint(&picture(busy, "0"), usize::MAX, start + count * STILL / 2, &mut out);
         }
-        assert_eq!(painted(&mut painter, &picture("c", "1"), 1), "\x1B[4;1H1");
+        out.clear();
+        painter.paint(&picture("f", "1"), 1, start + 5 * STILL / 2, &mut out);
+        assert_eq!(out, "\x1B[4;1H1");
     }
 
     #[test]

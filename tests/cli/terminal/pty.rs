@@ -53,7 +53,12 @@ pub struct Terminal {
 pub fn command(program: &str, home: &Path) -> Command {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let settings = [("TERM", "xterm-256color"), ("LANG", "C.UTF-8")];
-    Command::new(program).env_clear().envs(settings).env("PATH", path).env("HOME", home).current_dir(home)
+    Command::new(program)
+        .env_clear()
+        .envs(settings)
+        .env("PATH", path)
+        .env("HOME", home)
+        .current_dir(home)
 }
 
 impl Terminal {
@@ -120,8 +125,11 @@ impl Terminal {
     }
 
     pub fn is_restored(&self) -> bool {
-        let (screen, modes) = (self.screen.screen(), tcgetattr(&self.ends.as_ref().unwrap().0).unwrap());
-        let count = |sequence: &[u8]| self.received.windows(sequence.len()).filter(|it| *it == sequence).count();
+        let (screen, modes) =
+            (self.screen.screen(), tcgetattr(&self.ends.as_ref().unwrap().0).unwrap());
+        let count = |sequence: &[u8]| {
+            self.received.windows(sequence.len()).filter(|it| *it == sequence).count()
+        };
         modes.local_modes.contains(LocalModes::ICANON | LocalModes::ECHO)
             && !(screen.alternate_screen() || screen.hide_cursor() || screen.bracketed_paste())
             && count(b"\x1B[>31u") == count(b"\x1B[<u")
@@ -129,7 +137,9 @@ impl Terminal {
 
     /// Moves bytes both ways for about a millisecond.
     fn carry(&mut self) {
-        let Some((pty, _)) = &mut self.ends else { return std::thread::sleep(Duration::from_millis(1)) };
+        let Some((pty, _)) = &mut self.ends else {
+            return std::thread::sleep(Duration::from_millis(1));
+        };
         while let Some((_, keys)) = self.incoming.pop_front_if(|(due, _)| *due <= Instant::now()) {
             pty.write_all(&keys).unwrap();
         }
