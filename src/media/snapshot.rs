@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::MediaError;
+use crate::forth::{entry, sysvar};
 use crate::machine::{CHARACTER_RAM, Memory, ROM_SIZE, Ram, SCREEN, USER_RAM};
 use crate::z80::{Addr, Registers};
 
@@ -22,14 +23,13 @@ const ROM_TAG: &[u8] = b"acescope";
 /// A snapshot that names no ROM comes from an emulator that has only this one.
 const STOCK_ROM_CRC: u32 = 0xE5B1_F5F6;
 
-const RAMTOP: usize = 0x3C18;
+const RAMTOP: usize = sysvar::RAMTOP.index();
 const INTERRUPT: u16 = 0x0038;
 const KEY_WAIT: [u16; 2] = [0x059B, 0x059D];
-/// Fast NEXT, word entry and slow NEXT.
-const BETWEEN_WORDS: [u16; 3] = [0x04B9, 0x04BF, 0x04C8];
-const PROMPT_IP: u16 = 0x04F7;
+const BETWEEN_WORDS: [u16; 3] = [entry::NEXT_FAST.0, entry::WORD_ENTRY.0, entry::NEXT_SLOW.0];
 /// The places in the outer interpreter's threads that every ROM gives the same meaning.
-const INTERPRETER_IPS: [u16; 4] = [PROMPT_IP, 0x04F9, 0x0514, 0x0532];
+const INTERPRETER_IPS: [Addr; 4] =
+    [entry::IDLE_IP, entry::INTERPRETING_IP, entry::TYPED_WORD_IP, entry::UNKNOWN_WORD_IP];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Snapshot {
@@ -128,7 +128,7 @@ impl Snapshot {
             (pc, sp) = (self.stacked(sp).unwrap_or(INTERRUPT), sp.wrapping_add(2));
         }
         let in_ram = |address: u16| usize::from(address) >= ROM_SIZE;
-        let shared_ip = |ip| in_ram(ip) || INTERPRETER_IPS.contains(&ip);
+        let shared_ip = |ip| in_ram(ip) || INTERPRETER_IPS.contains(&Addr(ip));
         let shared_pc = KEY_WAIT.contains(&pc) || BETWEEN_WORDS.contains(&pc);
         in_ram(pc) || shared_pc && self.stacked(sp).is_some_and(shared_ip)
     }
@@ -188,8 +188,8 @@ fn model(image: &[u8], stored_end: usize) -> Ram {
 /// Other emulators store nothing above 7FFF. At the prompt, what the stack held is known anyway.
 fn supply_prompt_stack(image: &mut [u8], registers: &Registers) -> Result<(), MediaError> {
     let stack: &[u16] = match registers.pc {
-        pc if KEY_WAIT.contains(&pc) => &[PROMPT_IP],
-        INTERRUPT => &[KEY_WAIT[0], PROMPT_IP],
+        pc if KEY_WAIT.contains(&pc) => &[entry::IDLE_IP.0],
+        INTERRUPT => &[KEY_WAIT[0], entry::IDLE_IP.0],
         _ => return Err(MediaError::NoReturnStack),
     };
     let bytes: Vec<u8> = stack.iter().flat_map(|it| it.to_le_bytes()).collect();

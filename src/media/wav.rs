@@ -9,6 +9,8 @@ use crate::machine::clock::CLOCK_HZ;
 
 pub const SAMPLE_RATE: u32 = 44_100;
 const LONGEST_SECONDS: u64 = 45 * 60;
+/// How long the reader takes to follow a change in a recording's offset or volume.
+const SETTLING_SECONDS: f64 = 0.02;
 
 /// Turns spells at one level into samples, each the mean level over its own span of time.
 #[derive(Clone, Debug)]
@@ -67,37 +69,37 @@ fn encode(samples: &[i16]) -> hound::Result<Vec<u8>> {
     Ok(file.into_inner())
 }
 
-/// The T-states from each edge of the first channel to the next.
-pub(super) fn read_pulses(bytes: &[u8]) -> Result<Vec<u32>, MediaError> {
-    let (rate, samples) = decode(bytes).map_err(|error| match error {
+/// Calls `pulse` with the T-states from each edge of the first channel to the next.
+pub(super) fn read_pulses(bytes: &[u8], pulse: impl FnMut(u32)) -> Result<(), MediaError> {
+    find_edges(bytes, pulse).map_err(|error| match error {
         hound::Error::IoError(_) => {
             MediaError::CutOff { format: "WAV file", detail: "its samples end early".into() }
         }
         _ => MediaError::BadWav(error.to_string()),
-    })?;
-    let count = samples.len() as f64;
-    let middle = samples.iter().map(|&it| f64::from(it)).sum::<f64>() / count;
-    let swing = samples.iter().map(|&it| (f64::from(it) - middle).abs()).sum::<f64>() / count;
-    let (mut pulses, mut side, mut last_edge, mut previous) = (Vec::new(), -1.0, 0.0, 0.0);
-    for (index, sample) in samples.iter().map(|&it| f64::from(it) - middle).enumerate() {
+    })
+}
+
+fn find_edges(bytes: &[u8], mut pulse: impl FnMut(u32)) -> hound::Result<()> {
+    let mut reader = WavReader::new(bytes)?;
+    let WavSpec { channels, sample_rate, sample_format, .. } = reader.spec();
+    let all: Box<dyn Iterator<Item = hound::Result<f64>>> = match sample_format {
+        SampleFormat::Float => Box::new(reader.samples::<f32>().map(|it| it.map(f64::from))),
+        SampleFormat::Int => Box::new(reader.samples::<i32>().map(|it| it.map(f64::from))),
+    };
+    let (rate, mut middle, mut swing) = (f64::from(sample_rate), 0.0, 0.0);
+    let (mut side, mut last_edge, mut previous) = (-1.0, 0.0, 0.0);
+    for (index, sample) in all.step_by(channels.max(1).into()).enumerate() {
+        let sample = sample? - middle;
+        middle += sample / (rate * SETTLING_SECONDS);
+        swing += (sample.abs() - swing) / (rate * SETTLING_SECONDS);
         // An edge has to get well past the middle, so that hiss makes none.
-        let threshold = -side * swing / 4.0;
-        if (sample - threshold) * side < 0.0 {
-            let edge = index as f64 - (sample - threshold) / (sample - previous);
-            pulses.push(((edge - last_edge) * CLOCK_HZ as f64 / f64::from(rate)) as u32);
+        let beyond = sample + side * swing / 4.0;
+        if beyond * side < 0.0 {
+            let edge = index as f64 - (beyond / (sample - previous)).clamp(0.0, 1.0);
+            pulse(((edge - last_edge) * CLOCK_HZ as f64 / rate) as u32);
             (side, last_edge) = (-side, edge);
         }
         previous = sample;
     }
-    Ok(pulses)
-}
-
-fn decode(bytes: &[u8]) -> hound::Result<(u32, Vec<f32>)> {
-    let mut reader = WavReader::new(bytes)?;
-    let WavSpec { channels, sample_rate, sample_format, .. } = reader.spec();
-    let all: Box<dyn Iterator<Item = hound::Result<f32>>> = match sample_format {
-        SampleFormat::Float => Box::new(reader.samples::<f32>()),
-        SampleFormat::Int => Box::new(reader.samples::<i32>().map(|it| Ok(it? as f32))),
-    };
-    Ok((sample_rate, all.step_by(channels.max(1).into()).collect::<hound::Result<_>>()?))
+    Ok(())
 }

@@ -20,7 +20,7 @@ pub use block::{Block, FileKind, Header, NAME_LENGTH, TapeFile};
 pub use dictionary::dictionary_file;
 pub use recorder::{Recorder, Take};
 use serde::{Deserialize, Serialize};
-use signal::Segment;
+use signal::{Decoder, Segment};
 
 use super::{MediaError, has_extension, wav};
 use crate::machine::Ram;
@@ -104,11 +104,13 @@ impl Tape {
             TapeFormat::Tap => Tape::of_blocks(&tap::parse(bytes)?),
             TapeFormat::Tzx => Tape { segments: tzx::parse(bytes)?.into() },
             TapeFormat::Wav => {
-                let heard = signal::decode(&wav::read_pulses(bytes)?);
+                let (mut decoder, mut heard) = (Decoder::default(), Vec::new());
+                wav::read_pulses(bytes, |pulse| heard.extend(decoder.hear(pulse)))?;
+                heard.extend(decoder.so_far());
                 if heard.is_empty() {
                     return Err(MediaError::NoSignal);
                 }
-                Tape::of_blocks(heard.iter().map(|(_, block)| block))
+                Tape::of_blocks(&heard)
             }
         };
         tape.check()?;
