@@ -1,4 +1,4 @@
-//! Loading, saving and starting again.
+//! Loading and saving.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -8,14 +8,12 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::reply::plural;
-use super::{
-    Call, Command, Completes, Failure, Interpreter, Moved, Reply, Result, Topic, examples, export,
-};
+use super::rerun::Setup;
+use super::{Call, Command, Completes, Failure, Interpreter, Moved, Reply, Result, Topic, export};
 use super::{media, recording, tape};
 use crate::debugger::{
-    Input, OpenError, Origin, Recipe, SESSION_SIGNATURE, Session, SourceFile, Stop, Typing,
+    OpenError, Origin, Outcome, SESSION_SIGNATURE, Session, SourceFile, Stop, Typing,
 };
-use crate::machine::Ram;
 use crate::media::source::Source;
 use crate::media::tape::TapeFormat;
 use crate::media::{Content, has_extension};
@@ -32,36 +30,12 @@ pub const TOPIC: Topic = Topic {
             run: load,
         },
         Command {
-            name: "example",
-            aliases: &[],
-            usage: "[NAME]",
-            help: "Reset and load an embedded example, or list them",
-            completes: Completes::Examples,
-            run: example,
-        },
-        Command {
             name: "save",
             aliases: &[],
             usage: "PATH [as NAME]",
             help: "Write the session, with its history. As `.scope`, write a script that replays it; as `.ace`, a snapshot; as `.tap`, `.tzx` or `.wav`, the dictionary, named NAME or after the file",
             completes: Completes::Paths,
             run: save,
-        },
-        Command {
-            name: "reset",
-            aliases: &[],
-            usage: "[3k|19k|35k|51k]",
-            help: "Switch the Ace off and on, with this much RAM. Breakpoints, watches and history stay",
-            completes: Completes::Nothing,
-            run: reset,
-        },
-        Command {
-            name: "rerun",
-            aliases: &[],
-            usage: "[replay]",
-            help: "Reset and load every file again. With `replay`, also repeat the play that followed, timed from the ENTER that started the program",
-            completes: Completes::Nothing,
-            run: rerun,
         },
     ],
 };
@@ -121,7 +95,7 @@ fn load(call: &mut Call) -> Result {
         let stale = call.interpreter.session.dictionary().stale_bindings().into_iter();
         loaded.warnings.extend(stale.filter(|it| !known.contains(it)).map(|it| it.to_string()));
     }
-    call.interpreter.add_to_recipe(step);
+    call.interpreter.remember_load(step, &result);
     result
 }
 
@@ -201,34 +175,12 @@ fn open_session(call: &mut Call, origin: &Origin, bytes: &[u8]) -> Result {
         session.rom()
     );
     let mut loaded = Loaded::new(origin, summary, &session);
-    let here = crate::debugger::Outcome {
-        stop: Stop::Arrived,
-        from: session.now(),
-        passed: Vec::new(),
-        fault: None,
-    };
+    let here =
+        Outcome { stop: Stop::Arrived, from: session.now(), passed: Vec::new(), fault: None };
     loaded.stopped = Some(Moved::new(&session, &here));
     call.interpreter.archive.skip_history_of(&session);
-    (call.interpreter.session, call.interpreter.recipe) = (session, recipe);
+    (call.interpreter.session, call.interpreter.setup) = (session, Setup::following(recipe));
     Ok(loaded.into())
-}
-
-fn example(call: &mut Call) -> Result {
-    let Some(name) = call.args.next_word() else {
-        let lines = examples::all().into_iter().map(|it| format!("{}: {}", it.name, it.about));
-        return Ok(Reply::message(lines.collect::<Vec<_>>().join("\n")));
-    };
-    call.args.end()?;
-    let script = examples::named(name)?.script;
-    if !call.interpreter.session.inputs().is_empty() {
-        let ram = call.interpreter.session.config().ram;
-        power_cycle(call, ram);
-        call.interpreter.recipe = Recipe::default();
-    }
-    let step = format!("load \"{script}\"");
-    let result = call.interpreter.execute(&step, call.host);
-    call.interpreter.add_to_recipe(step);
-    result
 }
 
 fn save(call: &mut Call) -> Result {
@@ -258,73 +210,4 @@ fn save(call: &mut Call) -> Result {
     }
     Interpreter::write(&path, &bytes)?;
     Ok(Reply::message(format!("wrote {what} to {name}")))
-}
-
-fn power_cycle(call: &mut Call, ram: Ram) {
-    call.interpreter.session.input(Input::Reset(ram));
-    call.interpreter.session.finish_typing(false, call.host);
-    call.interpreter.between_loads.clear();
-}
-
-fn reset(call: &mut Call) -> Result {
-    let present = call.interpreter.session.world().machine().memory().ram();
-    let ram = call.args.next_word().map_or(Ok(present), str::parse).map_err(Failure::bad_input)?;
-    call.args.end()?;
-    power_cycle(call, ram);
-    call.interpreter.recipe_is_stale |= call.interpreter.is_at_top_level();
-    Ok(Reply::Done {})
-}
-
-fn rerun(call: &mut Call) -> Result {
-    let replay = call.args.flag("replay");
-    call.args.end()?;
-    let interpreter = &mut *call.interpreter;
-    if interpreter.recipe.steps.is_empty()
-        || !interpreter.is_at_top_level() && interpreter.is_rerunning
-    {
-        return Err(Failure::failed("there is nothing to load again; `load` a file first"));
-    }
-    let play = interpreter.session.play_after(interpreter.recipe.inputs);
-    if !play.is_empty() && !interpreter.recipe_is_stale {
-        interpreter.play = play;
-    }
-    let ram = interpreter.session.world().machine().memory().ram();
-    power_cycle(call, ram);
-
-    (call.interpreter.typing_ignores_breakpoints, call.interpreter.is_rerunning) = (replay, true);
-    let loaded = call.interpreter.recipe.steps.clone().iter().try_for_each(|step| {
-        let reply = call.interpreter.execute(step, call.host)?;
-        call.host.show(step, &reply);
-        Ok::<(), Failure>(())
-    });
-    let interpreter = &mut *call.interpreter;
-    (
-        interpreter.typing_ignores_breakpoints,
-        interpreter.is_rerunning,
-        interpreter.recipe_is_stale,
-    ) = (false, false, false);
-    interpreter.recipe.inputs = interpreter.session.inputs().len();
-    loaded?;
-    if !replay {
-        return Ok(Reply::Done {});
-    }
-    let end = interpreter.session.schedule_play(&interpreter.play);
-    let outcome = interpreter.session.run_until(end, call.host);
-    call.conclude(outcome)
-}
-
-impl Interpreter {
-    fn add_to_recipe(&mut self, step: String) {
-        if !self.is_at_top_level() {
-            return;
-        }
-        if std::mem::take(&mut self.recipe_is_stale) {
-            self.recipe.steps.clear();
-        }
-        if !self.recipe.steps.contains(&step) {
-            self.recipe.steps.append(&mut self.between_loads);
-            self.recipe.steps.push(step);
-        }
-        self.recipe.inputs = self.session.inputs().len();
-    }
 }

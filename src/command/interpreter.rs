@@ -4,9 +4,10 @@ use std::io::{self, BufRead, Read};
 use std::path::{Component, Path, PathBuf};
 
 use super::args::split_word;
+use super::rerun::Setup;
 use super::{Args, Call, Failure, Reply, Result, examples, find};
 pub use crate::debugger::Unattended;
-use crate::debugger::{Expr, Origin, Pace, Play, Profile, Recipe, Session};
+use crate::debugger::{Expr, Origin, Pace, Profile, Session};
 use crate::media::file;
 
 const DEEPEST_NESTING: usize = 16;
@@ -45,26 +46,26 @@ pub struct Settings {
     pub live: bool,
 }
 
+struct Script {
+    /// Standard input has none.
+    origin: Option<Origin>,
+    /// That of the command which loaded it.
+    depth: usize,
+}
+
 pub struct Interpreter {
     pub session: Session,
     pub settings: Settings,
     pub(super) archive: super::recording::Archive,
     /// Kept, so that asking again replays only what is new.
     pub profile: Profile,
-    pub(super) recipe: Recipe,
-    /// `enter` lines since the last load. Another load makes them part of the recipe.
-    pub(super) between_loads: Vec<String>,
-    /// There has been a reset since, so the next load begins a new recipe.
-    pub(super) recipe_is_stale: bool,
-    pub(super) is_rerunning: bool,
-    /// The newest play that had any input, for `rerun replay`.
-    pub(super) play: Play,
+    pub(super) setup: Setup,
     /// A breakpoint stopped a load, and only more typing has been asked for since. That joins the
     /// queue, so that the stop is not run past.
     pub(super) typing_is_held: bool,
     pub(super) typing_ignores_breakpoints: bool,
-    /// The scripts being run, innermost last. Standard input has no origin.
-    scripts: Vec<Option<Origin>>,
+    /// Those being run, innermost last.
+    scripts: Vec<Script>,
     scripts_run: usize,
     /// Commands running within commands.
     depth: usize,
@@ -77,11 +78,7 @@ impl Interpreter {
             settings,
             archive: Default::default(),
             profile: Profile::default(),
-            recipe: Recipe::default(),
-            between_loads: Vec::new(),
-            recipe_is_stale: false,
-            is_rerunning: false,
-            play: Play::default(),
+            setup: Setup::default(),
             typing_is_held: false,
             typing_ignores_breakpoints: false,
             scripts: Vec::new(),
@@ -117,12 +114,12 @@ impl Interpreter {
 
     /// The session as a file, which `load` opens again.
     pub fn session_bytes(&self) -> io::Result<Vec<u8>> {
-        self.session.to_bytes(&self.recipe)
+        self.session.to_bytes(&self.setup.recipe)
     }
 
-    /// Whether the user gave the running command, rather than a script file or another command.
-    pub(super) fn is_at_top_level(&self) -> bool {
-        self.depth <= 1 + self.scripts.len() && self.scripts.iter().all(Option::is_none)
+    /// Whether the user or a script gave the running command, rather than another command.
+    pub(super) fn is_direct(&self) -> bool {
+        self.depth == 1 + self.scripts.last().map_or(0, |script| script.depth)
     }
 
     pub(super) fn is_live(&self) -> bool {
@@ -147,7 +144,9 @@ impl Interpreter {
             )));
         }
         let name = origin.as_ref().map_or("standard input".to_owned(), Origin::to_string);
-        self.scripts.push(origin);
+        // A file is itself one step of the outer setup, and has a setup of its own.
+        let outer = origin.is_some().then(|| std::mem::take(&mut self.setup));
+        self.scripts.push(Script { origin, depth: self.depth });
         let mut run_lines = || {
             for number in 1.. {
                 let mut bytes = Vec::new();
@@ -167,6 +166,9 @@ impl Interpreter {
         };
         let result = run_lines();
         self.scripts.pop();
+        if let Some(outer) = outer {
+            self.setup = outer;
+        }
         result
     }
 
@@ -195,12 +197,16 @@ impl Interpreter {
         Ok(())
     }
 
+    fn running_script(&self) -> Option<&Origin> {
+        self.scripts.last()?.origin.as_ref()
+    }
+
     /// What `path` means here: in a script, it is relative to the script.
     pub fn origin_of(&self, path: &str) -> Origin {
         let beside = |script: &Path| script.parent().unwrap_or(script).join(path);
-        match (path.strip_prefix(Origin::EXAMPLE_PREFIX), self.scripts.last()) {
+        match (path.strip_prefix(Origin::EXAMPLE_PREFIX), self.running_script()) {
             (Some(example), _) => Origin::Example(without_dots(Path::new(example))),
-            (_, Some(Some(Origin::Example(script)))) if Path::new(path).is_relative() => {
+            (_, Some(Origin::Example(script))) if Path::new(path).is_relative() => {
                 Origin::Example(without_dots(&beside(script)))
             }
             _ => Origin::Disk(self.path_of(path)),
@@ -210,8 +216,8 @@ impl Interpreter {
     /// The same, for a file to write. An embedded script writes to the current folder.
     pub fn path_of(&self, path: &str) -> PathBuf {
         let path = file::in_home(Path::new(path));
-        let path = match self.scripts.last() {
-            Some(Some(Origin::Disk(script))) => script.parent().unwrap_or(script).join(path),
+        let path = match self.running_script() {
+            Some(Origin::Disk(script)) => script.parent().unwrap_or(script).join(path),
             _ => path,
         };
         // The folder is resolved, so that one file has one name; the file itself may be a link.

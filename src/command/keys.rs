@@ -150,9 +150,8 @@ fn enter(call: &mut Call) -> Result {
         outcome = call.interpreter.session.wait(frames, call.host);
         complain_of_unknown_word(call, Some(&outcome))?;
     }
-    if outcome.stop == Stop::Prompt && outcome.fault.is_none() && call.interpreter.is_at_top_level()
-    {
-        call.interpreter.between_loads.push(line);
+    if outcome.stop == Stop::Prompt && outcome.fault.is_none() {
+        call.interpreter.remember_line(line);
     }
     super::motion::complain_of_hopeless_load(&call.interpreter.session)?;
     match outcome.stop {

@@ -20,6 +20,7 @@ mod position;
 mod race;
 mod recording;
 mod reply;
+mod rerun;
 mod stacks;
 mod table;
 mod tape;

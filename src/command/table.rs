@@ -46,6 +46,7 @@ pub fn topics() -> &'static [Topic] {
     use super::*;
     &[
         files::TOPIC,
+        rerun::TOPIC,
         media::TOPIC,
         keys::TOPIC,
         motion::TOPIC,

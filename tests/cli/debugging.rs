@@ -39,6 +39,13 @@ fn a_load_is_not_spoiled_by_whatever_was_left_at_the_prompt() {
 }
 
 #[test]
+fn a_listing_that_pauses_for_a_key_is_awaiting_input() {
+    let mut ace = Ace::new();
+    ace.run(&format!("enter : T {};\nenter LIST T\nexpect !$prompt", "IF 1 THEN ".repeat(8)));
+    ace.run("press ENTER\nwait\nexpect screen OK");
+}
+
+#[test]
 fn press_takes_exactly_six_frames_and_hold_takes_none() {
     let mut ace = Ace::new();
     let before = ace.value("$t");

@@ -134,6 +134,16 @@ fn an_exported_script_replays_to_the_same_state() {
 }
 
 #[test]
+fn rerun_in_a_script_repeats_what_that_script_loaded() {
+    let (folder, mut ace) = (Folder::new(), Ace::new());
+    folder.write("a.fth", "7");
+    let script =
+        folder.write("a.scope", "load a.fth\nenter 1+\nrerun replay\nexpect stack 8\nrerun");
+    assert!(ace.failure(&format!("load {}", folder.write("photo", [0, 1]))).contains("binary"));
+    ace.run(&format!("load {script}\nenter DUP\nrerun\nexpect stack 7"));
+}
+
+#[test]
 fn rerun_replays_the_same_keys_on_edited_source() {
     for (last_line, start) in [("\nGO", "frame"), ("", "start GO"), ("", "type GO\ntap ENTER")] {
         let (folder, mut ace) = (Folder::new(), Ace::new());
