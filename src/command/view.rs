@@ -1,6 +1,7 @@
 //! Commands that only the TUI acts on. Elsewhere they do nothing, so one script serves both.
 
 use std::fmt;
+use std::num::NonZeroU32;
 use std::str::FromStr;
 
 use serde::Serialize;
@@ -30,6 +31,7 @@ pub enum View {
     Autoreload(bool),
     Unrun(bool),
     Keys,
+    Link(Option<NonZeroU32>),
     Redraw,
     Suspend,
     Quit,
@@ -177,6 +179,16 @@ pub const TOPIC: Topic = Topic {
             |call| switch(call, View::Unrun),
         ),
         row("keys", "", "Show the keys and the commands", |call| only(call, View::Keys)),
+        row(
+            "link",
+            "KBITS|auto",
+            "Send no more than a link of this many kbit/s can carry. It is measured unless tmux or screen hides it",
+            |call| {
+                let is_auto = call.args.flag("auto");
+                let limit = (!is_auto).then(|| call.args.parsed("a rate in kbit/s")).transpose()?;
+                only(call, View::Link(limit))
+            },
+        ),
         row("redraw", "", "Draw the whole terminal again", |call| only(call, View::Redraw)),
         row("suspend", "", "Go back to the shell until `fg`", |call| only(call, View::Suspend)),
         Command {

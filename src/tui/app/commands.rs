@@ -123,6 +123,7 @@ impl App {
             View::Autoreload(is_on) => self.watch_files(is_on, tty.now()),
             View::Unrun(is_on) => screen.panes.source.is_shaded = is_on,
             View::Keys => screen.focus = Focus::Help(Default::default()),
+            View::Link(kilobits) => tty.limit(kilobits),
             View::Redraw => tty.repaint(),
             View::Suspend if tty.suspend() => {}
             View::Suspend => return Err("there is no shell to go back to".to_owned()),

@@ -189,7 +189,9 @@ mod tests {
     fn search_is_literal_and_ignores_case() {
         let (_folder, _, mut editor) = editing("RND\n1 (RND) +");
         control(&mut editor, 'f');
-        "(rnd) +".chars().for_each(|it| drop(editor.key(KeyCode::Char(it).into())));
+        for character in "(rnd) +".chars() {
+            editor.key(KeyCode::Char(character).into());
+        }
         assert_eq!(editor.document().unwrap().area.cursor(), (1, 2));
     }
 

@@ -28,6 +28,8 @@ struct Batch {
 }
 
 pub struct Link {
+    /// Bytes a second, where the user knows better than the receipts: tmux gives its own at once.
+    pub limit: Option<f64>,
     unanswered: VecDeque<Batch>,
     /// Receipts that must not be taken for those of later batches.
     overdue: usize,
@@ -42,6 +44,7 @@ pub struct Link {
 impl Link {
     pub fn new(now: Instant) -> Link {
         Link {
+            limit: None,
             unanswered: VecDeque::new(),
             overdue: 0,
             latest_was_overdue: false,
@@ -70,7 +73,8 @@ impl Link {
             Some(delay) => delay.mul_f64(bytes as f64 / self.window as f64).min(delay),
             None => Duration::from_secs_f64(bytes as f64 / BLIND_RATE).min(LONGEST_BLIND_WAIT),
         };
-        self.clear_at = self.clear_at.max(now) + takes;
+        let limited = self.limit.map(|rate| Duration::from_secs_f64(bytes as f64 / rate));
+        self.clear_at = self.clear_at.max(now) + takes.max(limited.unwrap_or_default());
     }
 
     pub fn receipt(&mut self, now: Instant) {
@@ -113,7 +117,8 @@ impl Link {
             _ => {}
         }
         let batch = scaled(self.window, BURST, delay + BURST).max(SMALL_BATCH);
-        Ok(batch.min(self.window - self.under_way()))
+        let limited = self.limit.map_or(batch, |rate| (rate * BURST.as_secs_f64()) as usize + 1);
+        Ok(batch.min(limited).min(self.window - self.under_way()))
     }
 
     fn under_way(&self) -> usize {
@@ -165,6 +170,21 @@ mod tests {
     #[test]
     fn a_wide_link_far_away_is_not_held_back() {
         assert!(saturate(1000, 100, true).0 > 300_000);
+    }
+
+    #[test]
+    fn a_limit_holds_however_quick_the_receipts() {
+        let start = Instant::now();
+        let mut link = Link { limit: Some(5000.0), ..Link::new(start) };
+        let mut total = 0;
+        for now in (0..10_000).map(|ms| start + Duration::from_millis(ms)) {
+            while let Ok(bytes) = link.allowance(now) {
+                link.sent(bytes, true, now);
+                link.receipt(now);
+                total += bytes;
+            }
+        }
+        assert!((49_000..51_000).contains(&total), "{total} bytes");
     }
 
     #[test]

@@ -9,6 +9,7 @@ mod threads;
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, IsTerminal};
+use std::num::NonZeroU32;
 use std::os::fd::AsFd;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -35,6 +36,8 @@ const ASK_RECEIPT: &str = "\x1B[6n";
 /// How long leaving waits for a link that may never answer.
 const PARTING_WAIT: Duration = Duration::from_millis(700);
 const BUSY_WRITER_WAIT: Duration = Duration::from_millis(20);
+/// Of the 125, leaving the rest for what a multiplexer adds as it draws our output again.
+const BYTES_PER_KILOBIT: f64 = 70.0;
 /// Past any real terminal; bounds the memory for a wild size report.
 const LARGEST: Size = Size::new(1000, 400);
 
@@ -57,6 +60,8 @@ pub trait Tty {
     /// The picture differs from the one last passed to `wait`. No other will soon replace a still one.
     fn picture_changed(&mut self, is_still: bool);
     fn repaint(&mut self);
+    /// Keeps within a link of this many kbit/s, whatever its receipts suggest.
+    fn limit(&mut self, kilobits: Option<NonZeroU32>);
     /// Stops until the shell resumes us. False if there is no shell to do that.
     fn suspend(&mut self) -> bool;
 }
@@ -111,7 +116,8 @@ impl Terminal {
     fn enter(&mut self) -> io::Result<()> {
         enable_raw_mode()?;
         self.is_entered = true;
-        self.link = Link::new(Instant::now());
+        let limit = std::mem::replace(&mut self.link, Link::new(Instant::now())).limit;
+        self.link.limit = limit;
         self.send([ENTER, PUSH_KEYBOARD].concat(), true);
         self.repaint();
         Ok(())
@@ -242,6 +248,10 @@ impl Tty for Terminal {
         self.size = Size::new(width.min(LARGEST.width), height.min(LARGEST.height));
         self.painter.forget();
         self.is_stale = true;
+    }
+
+    fn limit(&mut self, kilobits: Option<NonZeroU32>) {
+        self.link.limit = kilobits.map(|it| f64::from(it.get()) * BYTES_PER_KILOBIT);
     }
 
     fn suspend(&mut self) -> bool {

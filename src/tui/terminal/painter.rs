@@ -138,7 +138,8 @@ impl Painter {
     fn differs(&self, wanted: &Buffer, at: Position) -> bool {
         let (shown, cell) = (&self.shown[at], &wanted[at]);
         let looks_right = shown.symbol() == cell.symbol() && Pen::of(shown).suits(cell);
-        !looks_right && !(at.x > 0 && self.is_wide(&wanted[(at.x - 1, at.y)]))
+        let is_covered = || at.x > 0 && self.is_wide(&wanted[(at.x - 1, at.y)]);
+        !looks_right && !is_covered()
     }
 
     fn is_wide(&self, cell: &Cell) -> bool {

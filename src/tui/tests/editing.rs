@@ -122,6 +122,8 @@ fn a_panic_rescues_the_session() {
         }
         fn picture_changed(&mut self, _: bool) {}
         fn repaint(&mut self) {}
+
+        fn limit(&mut self, _: Option<std::num::NonZeroU32>) {}
         fn suspend(&mut self) -> bool {
             false
         }

@@ -67,6 +67,8 @@ impl Tty for FakeTty {
 
     fn repaint(&mut self) {}
 
+    fn limit(&mut self, _: Option<std::num::NonZeroU32>) {}
+
     fn suspend(&mut self) -> bool {
         false
     }
