@@ -211,7 +211,7 @@ mod tests {
     use super::*;
 
     fn abilities(colours: Colours) -> Abilities {
-        Abilities { colours, repertoire: Repertoire::Unicode, clears_in_colour: true }
+        Abilities { colours, repertoire: Repertoire::Unicode }
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! The room between the two stacks, now and at its worst.
 
+use ratatui::text::Span;
+
 use super::{Scene, Sheet, fitted, plain, styled};
 use crate::command::separation_in_words;
 use crate::forth::sysvar::DICTIONARY_START;
@@ -54,16 +56,20 @@ pub fn draw(scene: Scene, sheet: &mut Sheet) {
             .zip(widths)
             .map(|(&(_, mark, style), width)| styled(mark.repeat(width), style)),
     );
-    sheet.push([
+    let mut legend = vec![
         styled(format!("dictionary {dictionary}  "), theme.dictionary),
         styled(format!("data {data}  "), if data < 0 { theme.error } else { theme.data_stack }),
         scene.faint(format!("free {}  ", separation.max(0))),
         styled(format!("return {returns}"), theme.return_stack),
-    ]);
+    ];
+    // The title has the free bytes too.
+    if legend.iter().map(Span::width).sum::<usize>() > sheet.width {
+        legend.remove(2);
+    }
+    sheet.push(legend);
     let (peak_data, peak_return) = (2 * gauge.peak_depth, gauge.peak_return_stack(forth));
-    sheet.push([scene.faint(format!(
-        "peak data {peak_data}, return {peak_return}; ERROR 1 was {least_headroom} away"
-    ))]);
+    sheet.push([scene
+        .faint(format!("peak data {peak_data}, return {peak_return}; headroom {least_headroom}"))]);
     let interrupt = if lowest.in_interrupt { " (interrupt)" } else { "" };
     let worst = format!("frame {}{interrupt} {}", lowest.frame, chain.join(" › "));
     sheet.push([scene.faint(fitted(&worst, sheet.width))]);

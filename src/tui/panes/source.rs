@@ -16,6 +16,7 @@ use crate::z80::Addr;
 
 /// A breakpoint's dot, the line number and a space.
 const GUTTER: usize = 5;
+const GLIMPSE: usize = 6;
 
 #[derive(Clone)]
 enum Subject {
@@ -143,7 +144,9 @@ pub fn draw(scene: Scene, sheet: &mut Sheet, shown: &mut Shown) {
         (Subject::File(_), Some(caret)) => format!("{}:{}", view.name, caret.line + 1),
         _ => view.name.clone(),
     };
-    sheet.title = title(scene, &chain, sheet.width.saturating_sub(place.chars().count() + 2));
+    // In a glimpse of the source, the chain matters more than the file's name.
+    let reserved = if sheet.height > GLIMPSE { place.chars().count() + 2 } else { 0 };
+    sheet.title = title(scene, &chain, sheet.width.saturating_sub(reserved));
     sheet.note = scene.faint(place).into();
     if let Some(command) =
         shown.caret.and_then(|caret| view.toggle_breakpoint(scene, &subject, caret))

@@ -6,6 +6,8 @@ use super::{Changes, Scene, Sheet, fitted, plain, styled};
 use crate::command::{WatchValue, role_in_words};
 use crate::forth::{ReturnCell, Role};
 
+const SHORTEST_NAME: usize = 5;
+
 pub fn data(scene: Scene, sheet: &mut Sheet) {
     let (theme, depth) = (scene.theme, scene.forth().depth());
     sheet.title = vec![styled("Stack", theme.title), plain(format!(" depth {depth}"))].into();
@@ -57,6 +59,11 @@ pub fn watches(scene: Scene, sheet: &mut Sheet, changes: &mut Changes) {
     };
     let name_width = widest(|it| &it.name).min(sheet.width / 2);
     let value_width = widest(|it| &it.text).max(5).min(sheet.width.saturating_sub(name_width + 2));
+    // Long names are cut short before any watch is left out.
+    let in_two_columns =
+        (sheet.width.div_ceil(2)).saturating_sub(value_width + 3).max(SHORTEST_NAME);
+    let name_width =
+        if watches.len() > sheet.height { name_width.min(in_two_columns) } else { name_width };
     let columns = ((sheet.width + 1) / (name_width + value_width + 3)).max(1);
     let rows = watches.len().min(sheet.height).max(1);
     sheet.lines.resize(rows, Default::default());

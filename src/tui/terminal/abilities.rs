@@ -21,8 +21,6 @@ pub enum Repertoire {
 pub struct Abilities {
     pub colours: Colours,
     pub repertoire: Repertoire,
-    /// Clearing the screen fills it with the current background. GNU screen's does not.
-    pub clears_in_colour: bool,
 }
 
 impl Abilities {
@@ -51,7 +49,7 @@ impl Abilities {
         } else {
             Repertoire::Unicode
         };
-        Abilities { colours, repertoire, clears_in_colour: !term.starts_with("screen") }
+        Abilities { colours, repertoire }
     }
 }
 

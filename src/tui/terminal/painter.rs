@@ -15,8 +15,10 @@ use super::{Abilities, Repertoire};
 
 /// Rows are sent in pieces of at most this many cells, so that a budget is never far overshot.
 const PIECE: u16 = 32;
-/// A piece that changes again sooner than this after being sent is a busy one.
+/// A piece is busy once it keeps changing this soon after being sent. Clearing a row and printing
+/// on it is not enough.
 const STILL: Duration = Duration::from_millis(100);
+const BUSY: u8 = 4;
 /// Each attribute with its code for on and for off.
 const ATTRIBUTES: [(Modifier, u8, u8); 4] = [
     (Modifier::BOLD, 1, 22),
@@ -48,8 +50,9 @@ impl Pen {
 struct Piece {
     start: Position,
     sent: Option<Instant>,
-    /// While it is out of date: whether it had been still before that.
-    was_still: Option<bool>,
+    is_stale: bool,
+    /// How many times running it has changed again soon after being sent.
+    restlessness: u8,
 }
 
 pub struct Painter {
@@ -93,15 +96,19 @@ impl Painter {
             .filter(|&piece| self.cells(piece).any(|at| self.differs(wanted, at)))
             .collect();
         stale.sort_by_cached_key(|&piece| {
-            let Piece { start, sent, was_still } = &mut self.pieces[piece];
-            let was_still = *was_still.get_or_insert(sent.is_none_or(|sent| now > sent + STILL));
-            (!was_still, was_still && start.x > 0, *sent)
+            let Piece { start, sent, is_stale, restlessness } = &mut self.pieces[piece];
+            if !std::mem::replace(is_stale, true) {
+                let is_soon = sent.is_some_and(|sent| now <= sent + STILL);
+                *restlessness = if is_soon { BUSY.min(*restlessness + 1) } else { 0 };
+            }
+            let is_busy = *restlessness == BUSY;
+            (is_busy, !is_busy && start.x > 0, *sent)
         });
         for piece in stale {
             if out.len() >= budget {
                 return false;
             }
-            (self.pieces[piece].sent, self.pieces[piece].was_still) = (Some(now), None);
+            (self.pieces[piece].sent, self.pieces[piece].is_stale) = (Some(now), false);
             for at in self.cells(piece) {
                 if self.differs(wanted, at) {
                     self.move_to(at, wanted, out);
@@ -114,19 +121,13 @@ impl Painter {
 
     fn clear(&mut self, wanted: &Buffer, out: &mut String) {
         let Rect { width, height, .. } = wanted.area;
-        let mut blank = Cell::default();
-        if self.abilities.clears_in_colour {
-            blank.bg = wanted.content.last().map_or(Color::Reset, |corner| corner.bg);
-        }
-        out.push_str("\x1B[m");
-        (self.pen, self.cursor) = (Pen::default(), None);
-        self.change_pen(Pen::of(&blank), out);
-        out.push_str("\x1B[2J");
-        self.shown = Buffer::filled(wanted.area, blank);
+        // Not every terminal clears in colour, so a background is painted like anything else.
+        out.push_str("\x1B[m\x1B[2J");
+        (self.pen, self.cursor, self.shown) = (Pen::default(), None, Buffer::empty(wanted.area));
         let starts = |y| (0..width).step_by(PIECE.into()).map(move |x| Position { x, y });
         self.pieces = (0..height)
             .flat_map(starts)
-            .map(|start| Piece { start, sent: None, was_still: None })
+            .map(|start| Piece { start, sent: None, is_stale: false, restlessness: 0 })
             .collect();
     }
 
@@ -214,7 +215,7 @@ mod tests {
     use crate::tui::terminal::Colours;
 
     fn painter(repertoire: Repertoire) -> Painter {
-        Painter::new(Abilities { colours: Colours::Rgb, repertoire, clears_in_colour: true })
+        Painter::new(Abilities { colours: Colours::Rgb, repertoire })
     }
 
     fn painted(painter: &mut Painter, wanted: &Buffer, budget: usize) -> String {

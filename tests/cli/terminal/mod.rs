@@ -77,10 +77,8 @@ fn a_signal_or_a_hang_up_saves_the_instant_for_resume() {
     for hangs_up in [false, true] {
         let home = Folder::new();
         let mut terminal = playing(&home, Link::DIRECT);
-        terminal.send("\x03:press 1\r:print 6 * 7\r");
-        terminal.wait_for("42");
-        terminal.wait_for("T +");
-        let clock = terminal.text().lines().nth(1).unwrap().to_owned();
+        terminal.send("\x03:press 1\r:goto 987654321\r:print $t + 1\r");
+        terminal.wait_for("987654322");
         if hangs_up {
             terminal.hang_up()
         } else {
@@ -91,7 +89,9 @@ fn a_signal_or_a_hang_up_saves_the_instant_for_resume() {
 
         start(&home, &[], Link::DIRECT).wait_for("interrupted session");
         let mut resumed = start(&home, &["--resume"], Link::DIRECT);
-        resumed.wait_for(&clock);
+        resumed.wait_for("PAUSED");
+        resumed.send(":print $t + 2\r");
+        resumed.wait_for("987654323");
         resumed.wait_for("TURN 1 TIMER 0");
     }
 }
@@ -149,7 +149,7 @@ fn plain_terminals_get_only_what_they_can_show() {
         String::from_utf8_lossy(&terminal.received).into_owned()
     };
     let sixteen = received(&[("TERM", "xterm"), ("LANG", "C")]);
-    assert!(sixteen.is_ascii() && sixteen.contains("[40m") && !sixteen.contains("8;5;"));
+    assert!(sixteen.is_ascii() && sixteen.contains("40m") && !sixteen.contains("8;5;"));
     assert!(!received(&[("TERM", "linux")]).contains(['›', '▖']));
     let colourless = received(&[("NO_COLOR", "1")]);
     assert!(
