@@ -114,6 +114,7 @@ fn prepare(
 }
 
 fn run_headless(work: &Work, json: bool, keep_going: bool) -> Result<ExitCode, Failure> {
+    work.theme.as_deref().map_or(Ok(()), tui::check_theme).map_err(Failure::bad_input)?;
     let mut interpreter = Setup::new(&work.machine)?.interpreter(false);
     let lines = prepare(work, &mut interpreter, &mut Rescue::in_state_directory())?;
     let has_script =

@@ -46,6 +46,10 @@ pub struct Launch {
     pub rescue: Rescue,
 }
 
+pub fn check_theme(name: &str) -> Result<(), String> {
+    theme::Theme::load(name, Abilities::from_environment(|_| None)).map(drop)
+}
+
 /// An error is one line about bad input, and the terminal is as it was.
 pub fn run(interpreter: Interpreter, launch: Launch) -> Result<ExitCode, String> {
     let abilities = Abilities::from_environment(|name| std::env::var(name).ok());

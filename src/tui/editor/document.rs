@@ -1,6 +1,7 @@
 //! A source file being edited, and its way to and from the disk.
 
 use std::collections::{HashMap, VecDeque};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use tui_textarea::{CursorMove, TextArea};
@@ -25,9 +26,12 @@ struct RawLine<'a> {
 }
 
 impl Document {
+    /// A file that does not exist is made when it is first saved.
     pub fn open(path: &Path) -> Result<Document, String> {
-        let saved =
-            file::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+        let saved = match file::read(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+            read => read.map_err(|error| format!("cannot read {}: {error}", path.display()))?,
+        };
         if saved.contains(&0) {
             return Err(format!(
                 "{} is not UTF-8 text; save it as that to edit it here",

@@ -186,6 +186,18 @@ mod tests {
     }
 
     #[test]
+    fn a_new_file_is_made_only_once_it_has_text() {
+        let (folder, _, mut editor) = editing("");
+        let path = folder.path().join("new.fth");
+        editor.open(&path).unwrap();
+        editor.save_all().unwrap();
+        assert!(!path.exists());
+        editor.paste("1");
+        editor.save_all().unwrap();
+        assert_eq!(fs::read_to_string(path).unwrap(), "1");
+    }
+
+    #[test]
     fn search_is_literal_and_ignores_case() {
         let (_folder, _, mut editor) = editing("RND\n1 (RND) +");
         control(&mut editor, 'f');

@@ -183,6 +183,7 @@ fn bad_input_is_one_line_on_a_restored_terminal() {
         terminal.wait_for(named);
         assert!(terminal.is_restored());
     }
+    assert!(home.run(&["run", "--theme", "pink"]).stderr.contains("no theme pink"));
     let ran = home.run(&[]);
     assert!(ran.status == 2 && ran.stderr.contains("acescope run"), "{}", ran.stderr);
 }
