@@ -103,7 +103,18 @@ fn a_long_file_name_stays_out_of_the_rest_of_the_header(rom: &Rom) {
     assert_eq!(*blocks[0].payload, *b" abcdefghij\x02\0\x01\0          ");
 }
 
+fn a_beep_cycle_takes_26_m_and_4_t_states(rom: &Rom) {
+    const DELAY: Addr = Addr(0x0BC9);
+    let mut ace = after(rom, &["%start 100 2000 BEEP"]);
+    let [first, _, third] = [(); 3].map(|()| {
+        ace.run_to(DELAY);
+        ace.machine.now()
+    });
+    assert_eq!((third - first).0, 2604);
+}
+
 on_both_roms!(
+    a_beep_cycle_takes_26_m_and_4_t_states,
     float_rounding_and_range,
     abort_resets_only_an_error_number_that_it_prints,
     word_counts_up_to_255_but_takes_less,
