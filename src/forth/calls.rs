@@ -148,7 +148,11 @@ impl Forth<'_> {
         let interrupts = cells.partition_point(|cell| service.is_none_or(|it| cell.at >= it.sp));
         let saved = cells.split_off(interrupts);
         let pc = service.map_or(Addr(self.registers.pc), |it| it.pc);
-        let in_registers = self.ips_in_registers(pc, &saved);
+        let is_between_words = |pc| pc == entry::NEXT_FAST || entry::SLOW_CHECKS.contains(&pc);
+        // The copy of IP that NEXT leaves in a register would pass for one more level of recursion.
+        let ip_is_on_stack = is_between_words(pc) || entry::DISPATCH.contains(&pc);
+        let in_registers =
+            if ip_is_on_stack { Vec::new() } else { self.ips_in_registers(pc, &saved) };
         let mut calls = Vec::new();
         let mut next = cells.iter().take_while(|cell| cell.role == Role::Interpreter).count();
         // The word that the innermost cell found so far has called.
@@ -180,7 +184,6 @@ impl Forth<'_> {
         // A subroutine of NEXT leaves the address it came from just above IP.
         let above = cells.get(next).map(|cell| Addr(cell.value));
         let is_fetching = (entry::NEXT_FAST..entry::WORD_ENTRY).contains(&pc);
-        let is_between_words = |pc| pc == entry::NEXT_FAST || entry::SLOW_CHECKS.contains(&pc);
         let has_returned =
             is_between_words(above.unwrap_or(pc)) || next > cells.len() && is_fetching;
         let entering = self.word_being_entered();

@@ -15,6 +15,8 @@ pub const NEXT_FAST: Addr = Addr(0x04B9);
 pub const NEXT_FROM_HL: Addr = Addr(0x04BA);
 /// Every word passes here, with its compilation address in DE and IP on top of the Z80 stack.
 pub const WORD_ENTRY: Addr = crate::machine::HOOK;
+/// From there to the jump into the word's code.
+pub(super) const DISPATCH: Range<Addr> = WORD_ENTRY..Addr(0x04C6);
 /// NEXT with the checks for errors 1, 2 and 3.
 pub const NEXT_SLOW: Addr = Addr(0x04C8);
 pub const SLOW_CHECKS: Range<Addr> = NEXT_SLOW..IDLE_IP;

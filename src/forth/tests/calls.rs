@@ -102,3 +102,16 @@ fn execute_and_machine_code_keep_the_chain_whole() {
     }
     assert_eq!(names(&ace, &dictionary), ["A", "B", "CALL", "SPIN"]);
 }
+
+#[test]
+fn a_recursive_word_is_in_the_chain_once_for_each_call() {
+    let mut ace = Ace::with(": DOWN DUP IF 1- DOWN THEN ;\n: TOP 3 DOWN ;");
+    let dictionary = ace.forth().dictionary();
+    ace.run_into("TOP");
+    let mut expected = vec!["TOP"];
+    for _ in 0..4 {
+        ace.step_to("DOWN");
+        expected.push("DOWN");
+        assert_eq!(names(&ace, &dictionary), expected);
+    }
+}
