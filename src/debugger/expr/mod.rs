@@ -53,6 +53,8 @@ enum Node {
     Register(Register),
     Unary(Unary, Box<Node>),
     Binary(Binary, Box<Node>, Box<Node>),
+    /// A condition, and the values for true and for false.
+    Choice(Box<[Node; 3]>),
     /// A name that did not bind. It is an error only if it is evaluated.
     Unbound(ExprError),
 }
@@ -148,6 +150,7 @@ impl Expr {
                 }
                 Node::Unary(_, operand) => pending.push(operand),
                 Node::Binary(_, left, right) => pending.extend([&**right, &**left]),
+                Node::Choice(parts) => pending.extend(parts.iter().rev()),
                 _ => {}
             }
         }
@@ -178,6 +181,9 @@ impl Node {
             Node::Binary(operator, left, right) => {
                 Node::Binary(*operator, bound(left), bound(right))
             }
+            Node::Choice(parts) => {
+                Node::Choice(Box::new(parts.each_ref().map(|it| it.bind(dictionary))))
+            }
             _ => self.clone(),
         }
     }
@@ -192,6 +198,10 @@ impl Node {
             Node::Register(register) => world.machine().registers.get(*register).into(),
             Node::Unary(operator, operand) => {
                 operator.apply(eval(operand)?, world.machine().memory())
+            }
+            Node::Choice(parts) => {
+                let [condition, if_true, if_false] = &**parts;
+                eval(if eval(condition)? != 0 { if_true } else { if_false })?
             }
             Node::Binary(Binary::And, left, right) => {
                 (eval(left)? != 0 && eval(right)? != 0).into()

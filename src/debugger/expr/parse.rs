@@ -42,6 +42,8 @@ enum Token<'a> {
     Prefix(Unary),
     Open,
     Close,
+    Question,
+    Colon,
 }
 
 pub(super) fn parse(text: &str) -> Result<Node> {
@@ -50,7 +52,7 @@ pub(super) fn parse(text: &str) -> Result<Node> {
         split(chunk, &mut tokens)?;
     }
     let mut parser = Parser { tokens: tokens.into_iter().peekable() };
-    let tree = parser.binary(0, 0)?;
+    let tree = parser.choice(0)?;
     match parser.tokens.next() {
         None => Ok(tree),
         Some(Token::Close) => Err("the expression has a ) with no (; put a name that ends in ) in single quotes".into()),
@@ -68,6 +70,11 @@ fn push<'a>(tokens: &mut Vec<Token<'a>>, token: Token<'a>) -> Result<()> {
 }
 
 fn split<'a>(mut chunk: &'a str, tokens: &mut Vec<Token<'a>>) -> Result<()> {
+    match chunk {
+        "?" => return push(tokens, Token::Question),
+        ":" => return push(tokens, Token::Colon),
+        _ => {}
+    }
     for (level, operators) in LEVELS.iter().enumerate() {
         if let Some(&(text, operator)) = operators.iter().find(|it| it.0 == chunk) {
             return push(tokens, Token::Operator { text, level, operator });
@@ -132,6 +139,17 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
+    fn choice(&mut self, depth: usize) -> Result<Node> {
+        let condition = self.binary(0, depth)?;
+        if self.tokens.next_if(|it| matches!(it, Token::Question)).is_none() {
+            return Ok(condition);
+        }
+        let if_true = self.choice(depth + 1)?;
+        let colon = self.tokens.next_if(|it| matches!(it, Token::Colon));
+        colon.ok_or("the expression has a ? with no :")?;
+        Ok(Node::Choice(Box::new([condition, if_true, self.choice(depth + 1)?])))
+    }
+
     fn binary(&mut self, loosest: usize, depth: usize) -> Result<Node> {
         let mut left = self.unary(depth)?;
         while let Some(Token::Operator { level, operator, .. }) = self
@@ -152,19 +170,21 @@ impl Parser<'_> {
             Some(Token::Prefix(operator)) => operator,
             Some(Token::Operator { operator: Binary::Subtract, .. }) => Unary::Negate,
             Some(Token::Open) => {
-                let inner = self.binary(0, depth + 1)?;
+                let inner = self.choice(depth + 1)?;
                 let close = self.tokens.next_if(|it| matches!(it, Token::Close));
                 return close.map(|_| inner).ok_or_else(|| "the expression lacks a )".into());
             }
-            Some(Token::Operator { text, .. }) => {
-                return Err(format!(
-                    "{text} needs a value before it; the FORTH word is written '{text}'"
-                ));
-            }
+            Some(Token::Operator { text, .. }) => return Err(lacks_value(text)),
+            Some(Token::Question) => return Err(lacks_value("?")),
+            Some(Token::Colon) => return Err(lacks_value(":")),
             Some(Token::Close) | None => {
                 return Err("the expression ends where a value should be".into());
             }
         };
         Ok(Node::Unary(operator, Box::new(self.unary(depth + 1)?)))
     }
+}
+
+fn lacks_value(operator: &str) -> String {
+    format!("{operator} needs a value before it; the FORTH word is written '{operator}'")
 }

@@ -21,6 +21,8 @@ fn operators_bind_as_in_c() {
         ("!0 && ~0 == -1", 1),
         ("0 && 1 / 0", 0),
         ("1 << 64", 0),
+        ("0 || 1 ? 2 : 1 / 0", 2),
+        ("1 + (0 ? 2 : 0 ? 3 : 4)", 5),
     ];
     for (text, expected) in cases {
         assert_eq!(value(text), Ok(expected), "{text}");
