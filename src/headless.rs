@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 
-use crate::command::{Failure, Host, Interpreter, Moved, Reply, printable};
+use crate::command::{Failure, Host, Interpreter, Moved, Reply, printable, wait_for_prompt};
 use crate::debugger::{Pace, Progress, Stop, WAIT_LIMIT};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -129,7 +129,7 @@ impl Printer {
     fn show_result(&mut self, interpreter: &mut Interpreter) {
         let mut runs_on = false;
         if !interpreter.session.is_at_breakpoint() {
-            let outcome = interpreter.session.wait(WAIT_LIMIT.into(), self);
+            let outcome = wait_for_prompt(&mut interpreter.session, WAIT_LIMIT.into(), self);
             runs_on = outcome.stop == Stop::Limit
                 && interpreter.session.world().hopeless_load().is_none();
             let quiet = !matches!(outcome.stop, Stop::Breakpoint(_));

@@ -43,7 +43,9 @@ fn find_scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
         let walk = walkdir::WalkDir::new(path).sort_by_file_name().into_iter();
         for entry in walk.filter_entry(|it| it.depth() == 0 || it.file_name() != "parts") {
             let entry = entry.map_err(|error| {
-                Failure::bad_input(format!("{error}; check its name and permissions"))
+                let name = Origin::Disk(error.path().unwrap_or(path).into());
+                let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
+                Failure::unreadable(&name, cause)
             })?;
             if has_extension(entry.path(), "scope") && !entry.file_type().is_dir() {
                 scripts.push(entry.into_path());

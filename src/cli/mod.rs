@@ -40,9 +40,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode, Failure> {
         Some(Action::Examples { action: Some(ExamplesAction::Export { folder }) }) => {
             print(&format!("{}\n", examples::export(&folder)?))?
         }
-        Some(Action::Rom { action: RomAction::Export { path } }) => {
-            Interpreter::write(&path, builtin::IMAGE)?
-        }
+        Some(Action::Rom { action: RomAction::Export { path } }) => export_rom(&path)?,
         Some(Action::Completions { shell }) => print_made(|out| {
             clap_complete::generate(shell, &mut Cli::command(), "acescope", out);
             Ok(())
@@ -135,6 +133,22 @@ fn open_tui(work: &Work) -> Result<ExitCode, Failure> {
     let theme = work.theme.clone().or(setup.file.theme);
     let launch = Launch { startup, theme, bindings: setup.file.keys, rescue };
     tui::run(interpreter, launch).map_err(Failure::bad_input)
+}
+
+/// It replaces an earlier export, but neither the stock ROM nor a file that is no ROM.
+fn export_rom(path: &Path) -> Result<(), Failure> {
+    let length = path.metadata().ok().filter(|it| it.is_file()).map_or(0, |it| it.len());
+    let is_image = length == builtin::IMAGE.len() as u64;
+    let what = match length {
+        0 => None,
+        _ if !is_image => Some("not a ROM image"),
+        _ => Rom::read(path).is_ok_and(|it| it.is_stock()).then_some("the stock ROM"),
+    };
+    if let Some(what) = what {
+        let name = path.display();
+        return Err(Failure::failed(format!("{name} exists and is {what}; choose another name")));
+    }
+    Interpreter::write(path, builtin::IMAGE)
 }
 
 fn list_examples() -> Result<(), Failure> {

@@ -31,6 +31,11 @@ impl<'a> Args<'a> {
         std::mem::take(&mut self.rest)
     }
 
+    /// All that is left, as text for the Ace, which has only one kind of space.
+    pub fn text(&mut self) -> String {
+        self.verbatim().replace(char::is_whitespace, " ")
+    }
+
     pub fn peek(&self) -> Option<&'a str> {
         self.rest.split_whitespace().next()
     }
@@ -111,9 +116,17 @@ impl<'a> Args<'a> {
         }
     }
 
-    /// All that is left, as expressions with commas between them.
+    /// All that is left, as expressions with commas between them. A quoted name may hold one.
     pub fn exprs(&mut self) -> Result<Vec<Expr>> {
-        self.verbatim().split(',').map(|it| Args { rest: it, ..*self }.expr()).collect()
+        let (mut is_quoted, mut previous) = (false, ' ');
+        let separates = |next: char| {
+            // The quote of `$hl'` opens nothing.
+            let opens = next == '\'' && !is_quoted && !previous.is_alphanumeric();
+            is_quoted = opens || is_quoted && next != '\'' && !next.is_whitespace();
+            previous = next;
+            next == ',' && !is_quoted
+        };
+        self.verbatim().split(separates).map(|it| Args { rest: it, ..*self }.expr()).collect()
     }
 
     /// A path in double quotes, or else all that is left.

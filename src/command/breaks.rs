@@ -106,6 +106,10 @@ fn remark(breakpoint: &Breakpoint, session: &Session, dictionary: &Dictionary) -
             let places: Vec<_> = dictionary.named(name).map(place).collect();
             Some(format!("covers all {} definitions: {}", places.len(), places.join(", ")))
         }
+        Target::Address(at) => {
+            let name = &dictionary.containing(*at).filter(|word| *at < word.code_end())?.name;
+            Some(format!("part of {name} that is not Z80 code; `break {name}` stops on entry"))
+        }
         Target::Line(place) => {
             Some(match session.source_map().stops_for(dictionary, place).first() {
                 Some((_, location)) => format!("at {}, {location}", location.token.text),
@@ -169,19 +173,25 @@ fn target(call: &mut Call, first: &str) -> Result<Target> {
                 "{first} lacks its operand; the FORTH word is written '{first}'"
             )));
         }
-        // Most FORTH names are no expression at all, such as `-` and `(RND)`.
-        _ => match first.parse::<Expr>() {
-            Ok(expr) if first.starts_with('\'') => {
-                Target::Word(expr.as_word().unwrap_or(first).to_uppercase())
-            }
-            Ok(expr)
-                if expr.as_word().is_none()
-                    && first.starts_with(|it: char| it.is_ascii_digit() || it == '$') =>
-            {
-                Target::Address(call.interpreter.address(&expr)?)
-            }
-            _ => Target::Word(first.to_uppercase()),
-        },
+        _ => word_or_address(call, first)?,
+    })
+}
+
+/// Most FORTH names are no expression at all, such as `-` and `(RND)`, so only what begins as a
+/// number, a machine value or `&NAME` is taken for an address.
+fn word_or_address(call: &mut Call, first: &str) -> Result<Target> {
+    let is_defined = || call.interpreter.session.dictionary().find(first).is_some();
+    let may_be_address = first.starts_with(|it: char| it.is_ascii_digit() || it == '$')
+        || first.starts_with('&') && !is_defined();
+    Ok(match format!("{first} {}", { call.args }.verbatim()).parse::<Expr>() {
+        Ok(expr) if first.starts_with('\'') => {
+            Target::Word(expr.as_word().unwrap_or(first).to_uppercase())
+        }
+        Ok(expr) if may_be_address && expr.as_word().is_none() => {
+            call.args.verbatim();
+            Target::Address(call.interpreter.address(&expr)?)
+        }
+        _ => Target::Word(first.to_uppercase()),
     })
 }
 

@@ -5,6 +5,7 @@ use super::reply::joined;
 use super::{Args, Call, Command, Completes, Failure, Reply, Result, Severity, Topic};
 use crate::debugger::Expr;
 use crate::forth::{Kind, Word};
+use crate::machine::charset;
 use crate::z80::Addr;
 
 pub const TOPIC: Topic = Topic {
@@ -60,7 +61,8 @@ fn takes_phrase(args: &mut Args, phrase: [&str; 2]) -> bool {
 }
 
 fn screen(call: &mut Call) -> Result<Option<String>> {
-    let text = call.args.verbatim().trim();
+    let as_shown = |it: char| charset::from_char(it).map_or(it, charset::to_char);
+    let text: &str = &call.args.text().trim().chars().map(as_shown).collect::<String>();
     if text.is_empty() {
         return Err(call.args.misuse("the text is missing"));
     }

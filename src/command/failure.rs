@@ -33,6 +33,12 @@ impl Failure {
         Failure { severity: Severity::BadInput, ..Failure::failed(message) }
     }
 
+    pub(crate) fn unreadable(origin: &Origin, cause: impl fmt::Display) -> Failure {
+        Failure::bad_input(format!(
+            "{origin} cannot be read: {cause}; check its name and permissions"
+        ))
+    }
+
     pub(crate) fn cancelled() -> Failure {
         Failure::failed(CANCELLED)
     }

@@ -1,20 +1,20 @@
 //! Loading and saving.
 
-use std::collections::HashSet;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::reply::plural;
+use super::reply::{joined, plural};
 use super::rerun::Setup;
+use super::warnings::Known;
 use super::{Call, Command, Completes, Failure, Interpreter, Moved, Reply, Result, Topic, export};
 use super::{media, recording, tape};
 use crate::debugger::{
     OpenError, Origin, Outcome, SESSION_SIGNATURE, Session, SourceFile, Stop, Typing,
 };
-use crate::media::source::Source;
+use crate::media::source::{Source, lines_of};
 use crate::media::tape::TapeFormat;
 use crate::media::{Content, has_extension};
 
@@ -88,12 +88,11 @@ fn load(call: &mut Call) -> Result {
         { call.args }.verbatim().trim()
     );
     let step = step.trim_end().to_owned();
-    let known: HashSet<_> =
-        call.interpreter.session.dictionary().stale_bindings().into_iter().collect();
+    let known = call.interpreter.unfinished_load.clone();
+    let known = known.unwrap_or_else(|| Known::of(&call.interpreter.session));
     let mut result = load_content(call, origin, &bytes);
     if let Ok(Reply::Loaded(loaded)) = &mut result {
-        let stale = call.interpreter.session.dictionary().stale_bindings().into_iter();
-        loaded.warnings.extend(stale.filter(|it| !known.contains(it)).map(|it| it.to_string()));
+        loaded.warnings = call.interpreter.warnings_since(known);
     }
     call.interpreter.remember_load(step, &result);
     result
@@ -108,6 +107,7 @@ fn load_content(call: &mut Call, origin: Origin, bytes: &[u8]) -> Result {
         .map_err(|error| media::file_failure(&origin, error))?
     {
         Content::Text(script) if has_extension(origin.path(), "scope") => {
+            let script = joined(lines_of(&script), "\n");
             call.interpreter.run_script(Some(origin), script.as_bytes(), call.host)
         }
         Content::Text(text) => load_source(call, origin, text),
@@ -136,7 +136,10 @@ fn load_source(call: &mut Call, origin: Origin, text: String) -> Result {
     let forth = session.world().forth();
     let mut summary = match &outcome {
         None => "waiting behind the stopped load".to_owned(),
-        Some(it) if it.stop != Stop::Arrived => "stopped; `continue` types the rest".to_owned(),
+        Some(it) if it.stop != Stop::Arrived => match session.world().is_typing() {
+            true => "stopped; `continue` types the rest".to_owned(),
+            false => "stopped; the rest will not be typed".to_owned(),
+        },
         Some(_) => {
             let bytes = i32::from(forth.here().0) - i32::from(before.0);
             let free = forth.free();
@@ -148,13 +151,6 @@ fn load_source(call: &mut Call, origin: Origin, text: String) -> Result {
         summary += &format!("; {} left out", plural(comments, "comment"));
     }
     let mut loaded = Loaded::new(&file.origin, summary, session);
-
-    if session.world().is_idle() && forth.is_defining() {
-        let name = forth.newest_word().map(|word| word.name).unwrap_or_default();
-        loaded
-            .warnings
-            .push(format!("the file ends inside the definition of {name}; end it with ;"));
-    }
     loaded.stopped =
         outcome.filter(|it| it.stop != Stop::Arrived).map(|it| Moved::new(session, &it));
     Ok(loaded.into())
@@ -179,6 +175,7 @@ fn open_session(call: &mut Call, origin: &Origin, bytes: &[u8]) -> Result {
         Outcome { stop: Stop::Arrived, from: session.now(), passed: Vec::new(), fault: None };
     loaded.stopped = Some(Moved::new(&session, &here));
     call.interpreter.archive.skip_history_of(&session);
+    call.interpreter.unfinished_load = session.world().loading().map(|_| Known::of(&session));
     (call.interpreter.session, call.interpreter.setup) = (session, Setup::following(recipe));
     Ok(loaded.into())
 }

@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::args::split_word;
 use super::rerun::Setup;
+use super::warnings::Known;
 use super::{Args, Call, Failure, Reply, Result, examples, find};
 pub use crate::debugger::Unattended;
 use crate::debugger::{Expr, Origin, Pace, Profile, Session};
@@ -64,6 +65,7 @@ pub struct Interpreter {
     /// queue, so that the stop is not run past.
     pub(super) typing_is_held: bool,
     pub(super) typing_ignores_breakpoints: bool,
+    pub(super) unfinished_load: Option<Known>,
     /// Those being run, innermost last.
     scripts: Vec<Script>,
     scripts_run: usize,
@@ -81,6 +83,7 @@ impl Interpreter {
             setup: Setup::default(),
             typing_is_held: false,
             typing_ignores_breakpoints: false,
+            unfinished_load: None,
             scripts: Vec::new(),
             scripts_run: 0,
             depth: 0,
@@ -108,6 +111,7 @@ impl Interpreter {
         let result =
             (command.run)(&mut Call { args: Args::new(command, rest), interpreter: self, host });
         self.depth -= 1;
+        self.warnings_of_resumed_load().iter().for_each(|warning| host.notify(warning));
         self.keep_saved_files()?.inspect(|news| host.notify(news));
         result
     }
@@ -229,11 +233,7 @@ impl Interpreter {
     pub fn read(origin: &Origin) -> Result<Vec<u8>> {
         match origin {
             Origin::Example(path) => examples::file(path).map(<[u8]>::to_vec),
-            Origin::Disk(path) => file::read(path).map_err(|error| {
-                Failure::bad_input(format!(
-                    "{origin} cannot be read: {error}; check its name and permissions"
-                ))
-            }),
+            Origin::Disk(path) => file::read(path).map_err(|it| Failure::unreadable(origin, it)),
         }
     }
 

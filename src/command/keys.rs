@@ -105,7 +105,7 @@ impl Call<'_> {
 }
 
 fn codes(call: &mut Call) -> Result<Vec<u8>> {
-    charset::from_text(&call.args.verbatim().replace('\t', " ")).map_err(|missing| {
+    charset::from_text(&call.args.text()).map_err(|missing| {
         Failure::bad_input(format!("the Ace has no key for {missing:?}; use ASCII, £ and ©"))
     })
 }

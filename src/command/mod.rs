@@ -25,6 +25,7 @@ mod stacks;
 mod table;
 mod tape;
 pub mod view;
+mod warnings;
 mod workbench;
 
 pub use args::Args;
@@ -35,7 +36,7 @@ pub use history::{Happening, HappeningKind, happenings};
 pub use inspect::disassembly;
 pub use interpreter::{Host, Interpreter, Settings, Unattended};
 pub use measure::{Coverage, ProfileLine, ProfileOrder, ProfileReport};
-pub use motion::Moved;
+pub use motion::{Moved, wait_for_prompt};
 pub use position::Position;
 pub use race::RaceReport;
 pub use reply::{Reply, printable};

@@ -202,6 +202,24 @@ pub(super) fn check(outcome: &Outcome) -> Result<()> {
     }
 }
 
+/// As [`Session::wait`], but a line that stops at an unknown word on the way has failed.
+pub fn wait_for_prompt(session: &mut Session, frames: u64, pace: &mut dyn Pace) -> Outcome {
+    heeding_unknown_word(session, |session| session.wait(frames, pace))
+}
+
+/// The ROM raises no error for an unknown word, so the run itself does not notice one.
+fn heeding_unknown_word(
+    session: &mut Session,
+    run: impl FnOnce(&mut Session) -> Outcome,
+) -> Outcome {
+    let is_news = session.world().unknown_word().is_none();
+    let mut outcome = run(session);
+    if is_news && outcome.stop == Stop::Prompt && outcome.fault.is_none() {
+        outcome.fault = session.world().unknown_word();
+    }
+    outcome
+}
+
 pub(super) fn complain_of_hopeless_load(session: &Session) -> Result<()> {
     session.world().hopeless_load().map_or(Ok(()), |missing| Err(Failure::failed(missing)))
 }
@@ -232,13 +250,15 @@ fn patience(call: &mut Call) -> Result<Option<u64>> {
 
 fn resume(call: &mut Call) -> Result {
     let Some(frames) = patience(call)? else { return Ok(Reply::Resume {}) };
-    let outcome = call.interpreter.session.resume(frames, call.host);
+    let outcome = heeding_unknown_word(&mut call.interpreter.session, |session| {
+        session.resume(frames, call.host)
+    });
     call.conclude(outcome)
 }
 
 fn wait(call: &mut Call) -> Result {
     let Some(frames) = patience(call)? else { return Ok(Reply::Resume {}) };
-    let outcome = call.interpreter.session.wait(frames, call.host);
+    let outcome = wait_for_prompt(&mut call.interpreter.session, frames, call.host);
     check(&outcome)?;
     complain_of_hopeless_load(&call.interpreter.session)?;
     if outcome.stop == Stop::Limit { Err(gave_up(frames)) } else { call.conclude_quietly(outcome) }

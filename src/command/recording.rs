@@ -118,6 +118,7 @@ fn format_of(path: &Path) -> Result<TapeFormat> {
 }
 
 fn append(path: &Path, blocks: &[Block]) -> Result<()> {
+    let _turn = file::take_turn(path);
     let bytes = Tape::of_blocks(blocks).appended_to(format_of(path)?, &existing_bytes(path)?);
     Interpreter::write(
         path,
@@ -184,6 +185,7 @@ pub(super) fn save_dictionary(call: &mut Call, path: &Path) -> Result {
 
 /// A tape is replaced only by one with the same files, as when it is built again. Otherwise it grows.
 fn write(path: &Path, tape: &Tape, what: &str) -> Result {
+    let _turn = file::take_turn(path);
     let (name, format, mut existing) =
         (Origin::Disk(path.into()), format_of(path)?, existing_bytes(path)?);
     let names = |tape: &Tape| -> Vec<_> {

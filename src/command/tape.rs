@@ -205,7 +205,7 @@ fn make_ready(
     }
     if !call.interpreter.typing_is_held {
         let frames = if call.interpreter.settings.live { LEAVE_RUNNING } else { WAIT_LIMIT.into() };
-        let outcome = call.interpreter.session.wait(frames, call.host);
+        let outcome = motion::wait_for_prompt(&mut call.interpreter.session, frames, call.host);
         motion::check(&outcome)?;
         if matches!(outcome.stop, Stop::Breakpoint(_)) {
             return Ok(Readiness::Stopped(Box::new(outcome)));

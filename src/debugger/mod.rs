@@ -12,6 +12,7 @@ mod fault;
 mod format;
 mod forward;
 mod gauge;
+mod growth;
 mod guard;
 mod hand;
 mod input;

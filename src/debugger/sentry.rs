@@ -8,7 +8,7 @@ use super::{
     Breakpoint, Cause, Change, Event, Expr, Hit, Lookout, Note, Place, SourceMap, Target, Watch,
     WordEntry, Words, World,
 };
-use crate::forth::{Ca, Cell, Dictionary};
+use crate::forth::{Ca, Cell, Dictionary, Word};
 use crate::machine::{Access, Signals, unmirror};
 use crate::z80::{Addr, DryRun, TStates};
 
@@ -18,8 +18,9 @@ const OTHER_BYTE_WITHIN: usize = 4;
 #[derive(Clone, PartialEq)]
 enum Trigger {
     Entry(Vec<Ca>),
-    /// Entry to the word that one of these thread cells calls, from that cell.
-    Cells(Vec<Cell>),
+    /// Entry to the word that one of these thread cells calls, from that cell. They were
+    /// compiled from this line.
+    Cells(Vec<Cell>, Option<u32>),
     Code(Guard),
     Address(Addr),
     Access(Tracker),
@@ -137,7 +138,7 @@ impl Sentry {
         for armed in &self.armed {
             match &armed.trigger {
                 Trigger::Entry(words) => words.iter().for_each(|word| probes.hook(word.0)),
-                Trigger::Cells(cells) => cells.iter().for_each(|cell| probes.hook(cell.ca.0)),
+                Trigger::Cells(cells, _) => cells.iter().for_each(|cell| probes.hook(cell.ca.0)),
                 Trigger::Code(guard) => guard.place_probes(probes),
                 Trigger::Address(at) => probes.stop_at(*at),
                 _ => {}
@@ -192,8 +193,15 @@ impl Sentry {
                 })
         };
         if in_ram || may_hit() {
-            if tied_for.is_none() || tied_for != world.forth().newest_word().map(|word| word.ca) {
-                self.tie(orders, world);
+            let newest = world.forth().newest_word().map(|word| word.ca);
+            let line = |index: usize| match self.armed[index].trigger {
+                Trigger::Cells(_, line) => line,
+                _ => None,
+            };
+            match tied_for {
+                Some(_) if tied_for == newest => {}
+                Some(older) if !orders.heed_growth(world, older, line) => self.newest = newest,
+                _ => self.tie(orders, world),
             }
             self.stale = self.stale.filter(|_| !in_ram);
         }
@@ -255,7 +263,7 @@ impl Trigger {
         };
         match *target {
             Target::Word(ref name) => {
-                Trigger::Entry(dictionary.named(name).map(|word| word.ca).collect())
+                Trigger::Entry(dictionary.named(name).flat_map(Word::entries).collect())
             }
             Target::Address(at) => Trigger::Address(unmirror(at)),
             Target::Write(ref place) => track(place, true),
@@ -266,7 +274,9 @@ impl Trigger {
             Target::Error => Trigger::Fault,
             Target::Line(ref place) => {
                 let map = SourceMap::after(journal.get(..world.state.noted).unwrap_or(journal));
-                Trigger::Cells(map.stops_for(dictionary, place).iter().map(|it| it.0).collect())
+                let stops = map.stops_for(dictionary, place);
+                let line = stops.first().map(|(_, location)| location.token.line);
+                Trigger::Cells(stops.iter().map(|it| it.0).collect(), line)
             }
             Target::Code => Trigger::Code(Guard::over(dictionary)),
         }
@@ -310,7 +320,7 @@ impl Trigger {
             Trigger::Fault => {
                 Some(Cause::Fault(Box::new(world.fault().filter(|_| event.faulted)?.clone())))
             }
-            Trigger::Cells(cells) => {
+            Trigger::Cells(cells, _) => {
                 let entry = WordEntry::at(world, event)?;
                 cells
                     .iter()

@@ -1,5 +1,6 @@
 //! The cassette in the deck, and the hand that winds it to the file which LOAD asks for.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -51,9 +52,11 @@ impl fmt::Display for NotOnTape {
             return f
                 .write_str("no tape has a file; `tape insert FILE`, or press SPACE to give up");
         }
-        let names: Vec<String> =
-            self.available.iter().take(MOST_NAMES_LISTED).map(Header::to_string).collect();
-        let more = if self.available.len() > names.len() { ", ..." } else { "" };
+        let mut seen = HashSet::new();
+        let mut distinct =
+            self.available.iter().map(Header::to_string).filter(|name| seen.insert(name.clone()));
+        let names: Vec<String> = distinct.by_ref().take(MOST_NAMES_LISTED).collect();
+        let more = if distinct.next().is_some() { ", ..." } else { "" };
         write!(
             f,
             "the tape has only {}{more}; case matters, so press SPACE and try again",

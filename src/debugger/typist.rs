@@ -177,7 +177,8 @@ impl Typist {
 
     fn work_on_source(&mut self, file: &SourceFile, forth: Forth) -> Option<Report> {
         let (prompt, typed) = (forth.prompt(), self.stage.lines_typed);
-        if prompt == Some(Prompt::UnknownWord) && typed > 0 {
+        // Having waited means that it ended a line which was still running when this file was queued.
+        if prompt == Some(Prompt::UnknownWord) && (typed > 0 || self.stage.frames_waited > 0) {
             return self.fail(unknown_word(forth), self.token(forth, 1));
         }
         if prompt.is_none() && self.stage.untaken != untaken(forth) {

@@ -117,11 +117,8 @@ impl Dictionary {
     /// The word that a thread cell refers to: the one at `ca`, or the COMPILER word whose RUNS>
     /// part is there.
     pub fn referent(&self, ca: Ca) -> Option<&Word> {
-        self.at(ca).or_else(|| {
-            let word = self.containing(ca.0)?;
-            let cell = word.cell_containing(ca.0)?;
-            (cell.runtime() == Some(Runtime::Runs) && cell.end() == ca.pf()).then_some(word)
-        })
+        let runs_there = |word: &&Word| word.entries().any(|entry| entry == ca);
+        self.at(ca).or_else(|| self.containing(ca.0).filter(runs_there))
     }
 
     /// The DEFINER word that made `child`.

@@ -18,6 +18,7 @@ mod thread;
 mod view;
 mod word;
 
+pub use bindings::StaleBinding;
 pub use calls::{Call, ReturnCell, Role};
 pub use dictionary::Dictionary;
 pub use errors::explain_error;

@@ -157,6 +157,17 @@ impl<'a> Forth<'a> {
         Some(Word { end: self.here().max(word.ca.0), vocabulary: Ca(current - 2), ..word })
     }
 
+    /// The words made after `older`, newest first, if the links lead straight back to it.
+    pub fn words_after(&self, older: Ca) -> Option<Vec<Word>> {
+        let (mut words, mut word) = (Vec::new(), self.newest_word()?);
+        while word.ca != older {
+            let previous = Ca(self.pointer(word.ca.0 - 3) + 1);
+            let previous = Word::header_at(self.memory, previous).filter(|it| it.ca < word.ca)?;
+            words.push(std::mem::replace(&mut word, previous));
+        }
+        Some(words)
+    }
+
     /// As [`Dictionary::name_of`], but with no walk for a word that has a header.
     pub fn name_of(&self, ca: Ca) -> String {
         let header_of = |ca: Ca| Word::header_at(self.memory, ca).map(|word| word.name);

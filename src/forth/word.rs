@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::dictionary::FORTH;
 use super::entry::code;
-use super::{Cell, sysvar, thread};
+use super::{Cell, Runtime, sysvar, thread};
 use crate::machine::{Memory, ROM_SIZE, charset};
 use crate::z80::Addr;
 
@@ -164,6 +164,12 @@ impl Word {
 
     pub fn contains(&self, at: Addr) -> bool {
         (self.start..self.end).contains(&at)
+    }
+
+    /// The compilation addresses that run it: its own, and that of a COMPILER word's RUNS> part.
+    pub fn entries(&self) -> impl Iterator<Item = Ca> {
+        let runs = self.thread.iter().filter(|cell| cell.runtime() == Some(Runtime::Runs));
+        std::iter::once(self.ca).chain(runs.map(|cell| Ca(cell.end() - 2)))
     }
 
     /// Where the first thread cell is, or would be.

@@ -1,8 +1,10 @@
 //! Reading a file within a limit, and replacing one all at once.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use super::MAX_FILE_BYTES;
 
@@ -27,7 +29,7 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
 /// Whatever happens, `path` holds either its old bytes or all of the new ones. A link is followed,
 /// and permissions are kept and obeyed.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let path = resolved(path)?;
     let existing = fs::metadata(&path).ok();
     match &existing {
         // Renaming over a pipe or a device would put a plain file in its place.
@@ -45,6 +47,26 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     draft.as_file_mut().write_all(bytes)?;
     draft.as_file().sync_all()?;
     draft.persist(&path).map(drop).map_err(|failure| failure.error)
+}
+
+/// Until the answer is dropped, other processes that ask for `path` wait their turn. The lock is on
+/// the folder, since replacing the file would leave its own lock behind. Where there are no locks,
+/// or another program keeps this one, the work must still be done, so the answer is `None`.
+pub fn take_turn(path: &Path) -> Option<File> {
+    const PATIENCE: Duration = Duration::from_secs(5);
+    const RETRY: Duration = Duration::from_millis(2);
+    let (folder, began) = (File::open(resolved(path).ok()?.parent()?).ok()?, Instant::now());
+    loop {
+        match folder.try_lock() {
+            Ok(()) => return Some(folder),
+            Err(TryLockError::WouldBlock) if began.elapsed() < PATIENCE => thread::sleep(RETRY),
+            Err(_) => return None,
+        }
+    }
+}
+
+fn resolved(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| std::path::absolute(path))
 }
 
 #[cfg(all(test, unix))]

@@ -180,3 +180,26 @@ fn set_changes_what_it_names_and_refuses_what_does_not_fit() {
     assert!(ace.failure("set DE 65536").contains("does not fit"));
     assert!(ace.failure("set byte(0x4000) 1").contains("no RAM"));
 }
+
+#[test]
+fn a_breakpoint_on_a_compiler_word_stops_where_it_compiles_and_where_it_runs() {
+    let mut ace = Ace::new();
+    ace.run("enter 0 COMPILER TWO RUNS> DROP 2 ;\nbreak TWO");
+    assert_eq!(ace.fields("enter : GO TWO ;")["stop"], "breakpoint");
+    assert_eq!(ace.fields("continue\nenter GO")["chain"], serde_json::json!(["GO", "TWO"]));
+}
+
+#[test]
+fn a_breakpoint_takes_an_address_as_an_expression() {
+    let mut ace = Ace::new();
+    ace.run("enter CREATE MC 0 C, 253 C, 233 C, : GO MC CALL ;\nbreak &MC + 1");
+    assert_eq!(ace.fields("enter GO")["pc"], ace.value("&MC") + 1);
+    assert!(ace.run("break &GO").text.contains("`break GO` stops on entry"));
+}
+
+#[test]
+fn a_quoted_name_in_a_list_may_hold_a_comma() {
+    let mut ace = Ace::new();
+    ace.run("enter 7 VARIABLE A,B : GO ;\nbreak GO log $hl' & 0,'A,B', 'A,B' + 1\nenter GO");
+    assert_eq!(ace.fields("log")["records"][0]["values"], serde_json::json!([0, 7, 8]));
+}

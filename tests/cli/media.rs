@@ -352,3 +352,18 @@ fn a_beep_is_recorded_at_its_pitch() {
     let hertz = 44_100.0 * 100.0 / (falls[150] - falls[50]) as f64;
     assert!(falls.len() == 200 && (hertz - 500.0).abs() < 1.0, "{} at {hertz}", falls.len());
 }
+
+#[test]
+fn programs_that_save_to_one_tape_at_once_lose_nothing() {
+    let folder = Folder::new();
+    let start = |index: usize| {
+        let mut command = folder.command(&["run", "-c", "enter : A ;"]);
+        for file in 0..8 {
+            command.args(["-c", &format!("save all.tap as F{index}-{file}")]);
+        }
+        command.stdout(std::process::Stdio::null()).spawn().unwrap()
+    };
+    let running: Vec<_> = (0..4).map(start).collect();
+    assert!(running.into_iter().all(|mut it| it.wait().unwrap().success()));
+    assert_eq!(names(&folder, "all.tap").len(), 32);
+}

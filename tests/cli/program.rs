@@ -92,6 +92,7 @@ fn bad_input_gets_one_line_and_status_2() {
         (&["run", "cut.session"], &["damaged session"]),
         (&["run", "new.session"], &["format 99", "upgrade"]),
         (&["run", "\x1B[2J\nx"], &["\u{FFFD}[2J x"]),
+        (&["test", "nowhere"], &["nowhere cannot be read: No such file"]),
         (&["test", "short.rom"], &["not a .scope script"]),
         (&["--theme", "plaid"], &["plaid", "dark"]),
         (&[], &["acescope run"]),
@@ -227,4 +228,53 @@ fn the_reference_page_lists_every_command() {
         return std::fs::write(path, expected).unwrap();
     }
     assert_eq!(page, expected);
+}
+
+#[test]
+fn a_script_means_the_same_with_any_line_ends_and_spaces() {
+    let folder = Folder::new();
+    let script = "# Adds.\nenter 2\u{A0}3 +\t. 96 EMIT\nexpect screen EMIT\u{A0}`\nexpect stack 1\n";
+    for line_end in ["\n", "\r\n", "\r"] {
+        folder.write("a.scope", script.replace('\n', line_end));
+        assert_refused(&folder.run(&["run", "a.scope"]), 1, &["a.scope:4: expected the stack"]);
+    }
+}
+
+#[test]
+fn rom_export_replaces_an_export_but_not_a_program() {
+    let folder = Folder::new();
+    let source = folder.write("game.fth", ": GO ;");
+    assert_refused(&folder.run(&["rom", "export", "game.fth"]), 1, &["game.fth exists"]);
+    assert_eq!(std::fs::read(source).unwrap(), b": GO ;");
+    let image = folder.write("old.rom", [0; 8192]);
+    assert_eq!(folder.run(&["rom", "export", "old.rom"]).status, 0);
+    assert_ne!(std::fs::read(image).unwrap(), [0; 8192]);
+}
+
+#[test]
+fn a_load_that_a_breakpoint_stopped_warns_when_it_ends() {
+    let folder = Folder::new();
+    folder.write("a.fth", ": A ;\n: B A ;\nB\n: A 1 ;\n: C");
+    let ran = folder.run(&["run", "--break", "B", "a.fth", "-c", "continue", "-c", "frame"]);
+    let warnings: Vec<&str> = ran.stderr.lines().collect();
+    assert_eq!(warnings.len(), 2, "{warnings:?}");
+    assert!(warnings[0].contains("ends inside the definition of C"), "{warnings:?}");
+    assert!(warnings[1].contains("B still calls the old A"), "{warnings:?}");
+}
+
+#[test]
+fn an_unknown_word_fails_however_long_its_line_took_to_reach_it() {
+    let folder = Folder::new();
+    folder.write("slow.fth", ": NAP 9000 0 DO 9 0 DO LOOP LOOP ;\nNAP TYPO");
+    folder.write("next.fth", ": B ;");
+    for arguments in [
+        &["run", "slow.fth"][..],
+        &["run", "slow.fth", "-c", "wait"],
+        &["run", "slow.fth", "next.fth"],
+        &["run", "--break", "DUP", "-c", "enter 1 DUP TYPO", "-c", "continue"],
+    ] {
+        assert_refused(&folder.run(arguments), 1, &["unknown word TYPO"]);
+    }
+    let again = folder.run(&["run", "-c", "try enter TYPO", "-c", "wait", "-c", "load next.fth"]);
+    assert_eq!(again.status, 0, "{}", again.stderr);
 }

@@ -231,3 +231,16 @@ fn every_inspection_answers_on_a_damaged_dictionary_and_on_random_ram() {
         }
     });
 }
+
+#[test]
+fn breakpoints_find_their_words_in_a_file_that_runs_each_as_it_goes() {
+    let (mut ace, folder) = (Ace::new(), Folder::new());
+    let line = |number| format!(": W{number} {number} DROP ; W{number}\n");
+    let file = folder.write("run.fth", (1..=9).map(line).collect::<String>());
+    ace.run("break W4\nbreak run.fth:7");
+    for _ in 0..2 {
+        assert_eq!(ace.fields(&format!("load {file}"))["word"], "W4");
+        assert_eq!(place(&ace.fields("continue")["source"]), "7:6 7");
+        assert_eq!(ace.fields("continue")["stop"], "prompt");
+    }
+}
