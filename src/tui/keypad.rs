@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
 use super::terminal::Stroke;
+use crate::debugger::KEY_UP;
 use crate::machine::Keys;
 use crate::machine::clock::FRAME;
 use crate::z80::TStates;
@@ -209,8 +210,13 @@ impl Keypad {
         Some(action)
     }
 
-    fn infer(&mut self, keys: Keys, now: Moment, situation: Situation) -> Vec<Action> {
+    fn infer(&mut self, keys: Keys, mut now: Moment, situation: Situation) -> Vec<Action> {
         let before = self.held();
+        // Programs and the ROM ignore a key that follows another with no gap.
+        let needs_gap = self.run.as_ref().is_some_and(|run| run.is_held && run.keys != keys);
+        if needs_gap {
+            now.ace += KEY_UP;
+        }
         let run = self.strike(keys, now);
         // At the prompt 1000000 must stay a number, so only the first-repeat delay convinces.
         let is_repeating = run.strikes >= STRIKES_IN_A_HOLD
@@ -221,7 +227,8 @@ impl Keypad {
             (false, false) => Some(Action::Tap(keys)),
         };
         run.is_held |= is_repeating;
-        self.released_since(before).into_iter().chain(action).collect()
+        let gap = needs_gap.then_some(Action::Tap(Keys::NONE));
+        [self.released_since(before), gap, action].into_iter().flatten().collect()
     }
 
     fn strike(&mut self, keys: Keys, now: Moment) -> &mut Run {

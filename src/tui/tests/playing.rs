@@ -57,12 +57,14 @@ fn auto_repeat_counts_once_and_separate_strikes_each_count() {
 }
 
 #[test]
-fn changing_from_one_held_key_to_another_leaves_neither_down() {
+fn a_key_straight_after_a_held_one_counts_and_leaves_neither_down() {
     let mut desk = Desk::open(&[DEADLINE]);
     for at in (0..1000).step_by(33) {
-        desk.send_in(at, key(if at < 500 { "3" } else { "4" }));
+        desk.send_in(at, key(if at < 500 { "1" } else { "2" }));
     }
-    assert!(desk.pass(2000).app.interpreter.session.world().held().is_empty());
+    assert!(
+        desk.pass(2000).shows("TURN 1 TIMER 1").app.interpreter.session.world().held().is_empty()
+    );
 }
 
 #[test]
