@@ -55,7 +55,7 @@ macro_rules! sequences {
 sequences! {
     // Waiting.
     AwaitBit: idling [0xCB6E, 0x28 | J];
-    CountDown: looping [0x10 | J];
+    CountDown: delaying [0x10 | J];
     CopyUp: looping [0xEDB0 | J];
     CopyDown: looping [0xEDB8 | J];
 

@@ -146,21 +146,38 @@ impl Sprint<'_> {
         }
     }
 
+    /// For DJNZ. If it jumps to itself, all passes but the last can be skipped.
+    #[inline(always)]
+    pub(super) fn delaying(&mut self, sequence: impl Fn(&mut Self) -> Flow) -> Flow {
+        let (start, began, refreshes) = (self.cpu.pc(), self.cpu.bus.t, self.cpu.refreshes);
+        sequence(self)?;
+        if self.cpu.pc() == start {
+            let passes = self.skip_passes_like(began, refreshes, u64::from(self.cpu.b() - 1));
+            self.cpu.set_b(self.cpu.b() - passes as u8);
+        }
+        Flow::Continue(())
+    }
+
     /// For a sequence that writes nothing. If it leads back to the very same registers, so will
-    /// every pass until the limit, and only the clock and R need to move.
+    /// every pass until the limit.
     #[inline(always)]
     pub(super) fn idling(&mut self, sequence: impl Fn(&mut Self) -> Flow) -> Flow {
         let (before, began, refreshes) = (self.cpu.busy(), self.cpu.bus.t, self.cpu.refreshes);
         sequence(self)?;
         if self.cpu.busy() == before {
-            let (time, refreshes) =
-                (self.cpu.bus.t - began, self.cpu.refreshes.wrapping_sub(refreshes));
-            let passes =
-                (self.last_sequence_start + LONGEST_SEQUENCE).saturating_sub(self.cpu.bus.t) / time;
-            self.cpu.bus.t += passes * time;
-            self.cpu.refreshes =
-                self.cpu.refreshes.wrapping_add(refreshes.wrapping_mul(passes as u8));
+            self.skip_passes_like(began, refreshes, u64::MAX);
         }
         Flow::Continue(())
+    }
+
+    /// Moves the clock and R on by up to `most` passes like the one just run, and says how many.
+    #[inline(always)]
+    fn skip_passes_like(&mut self, began: u64, refreshes: u8, most: u64) -> u64 {
+        let (time, refreshes) = (self.cpu.bus.t - began, self.cpu.refreshes.wrapping_sub(refreshes));
+        let room = (self.last_sequence_start + LONGEST_SEQUENCE).saturating_sub(self.cpu.bus.t);
+        let passes = most.min(room / time);
+        self.cpu.bus.t += passes * time;
+        self.cpu.refreshes = self.cpu.refreshes.wrapping_add(refreshes.wrapping_mul(passes as u8));
+        passes
     }
 }

@@ -100,6 +100,16 @@ impl<'a, B: Bus> Cpu<'a, B> {
         Addr(self.reg.de)
     }
 
+    #[inline(always)]
+    pub fn b(&self) -> u8 {
+        self.register::<false>(0)
+    }
+
+    #[inline(always)]
+    pub fn set_b(&mut self, value: u8) {
+        self.set_register::<false>(0, value);
+    }
+
     /// Runs the instruction at PC, which must agree with `CODE`.
     #[inline(always)]
     pub fn execute<const CODE: Code>(&mut self) {
