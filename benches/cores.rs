@@ -37,7 +37,8 @@ const WORKLOADS: [(&str, &[&str]); 7] = [
     (
         "printing",
         &[
-            "start : W BEGIN 100 0 DO I . I 3 MOD 0= IF .\" fizz \" THEN I 63 AND I 31 AND 3 PLOT LOOP CLS 0 UNTIL ; W",
+            "enter : W BEGIN 100 0 DO I . I 3 MOD 0= IF .\" fizz \" THEN I 63 AND I 31 AND 3 PLOT LOOP CLS 0 UNTIL ;",
+            "start W",
         ],
     ),
     ("floats", &["start : W BEGIN 1. 50 1 DO I UFLOAT F* 3.5 F/ 1. F+ LOOP DROP DROP 0 UNTIL ; W"]),

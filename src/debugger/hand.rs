@@ -16,6 +16,7 @@ impl Hand {
     }
 
     /// When a key next comes up by itself.
+    #[inline]
     pub fn due(&self) -> TStates {
         self.pressed.iter().map(|&(_, until)| until).min().unwrap_or(TStates::NEVER)
     }

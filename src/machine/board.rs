@@ -59,10 +59,10 @@ impl<'a> Slow<'a> {
     #[inline]
     pub fn write(&mut self, at: Addr, value: u8, by: Instruction) {
         if self.tables.marks[at.index()] & mark::REPORT_WRITE != 0 {
-            self.report(
-                Access { at: unmirror(at), overwrote: Some(self.board.memory.byte(at)) },
-                by,
-            );
+            let (at, old) = (unmirror(at), self.board.memory.byte(at));
+            if old != value || self.findings.even_if_unchanged.contains(&at) {
+                self.report(Access { at, overwrote: Some(old) }, by);
+            }
         }
         self.wait_for(at);
         self.board.memory.store(at, value);

@@ -4,7 +4,7 @@
 //! tell plain memory from mirrors and contended RAM, so a probe costs nothing until it fires.
 
 use super::memory::mirrors;
-use super::{DATA_STACK_END, Firmware, HOOK, Keys, ROM_SIZE, Ram, USER_RAM};
+use super::{DATA_STACK_END, Firmware, HOOK, Keys, ROM_SIZE, Ram, USER_RAM, unmirror};
 use crate::z80::{Addr, TStates};
 
 bitflags::bitflags! {
@@ -76,10 +76,12 @@ pub(super) struct Tables {
     pub plan: [u16; ADDRESSES],
 }
 
+/// What the slow side of the bus is to look for, and what it has found.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Findings {
     pub wanted: Signals,
     pub keys: Keys,
+    pub even_if_unchanged: Vec<Addr>,
     pub signals: Signals,
     pub accesses: Vec<Access>,
     pub culprit: Instruction,
@@ -114,6 +116,7 @@ impl Default for Probes {
 impl Probes {
     pub fn clear_addresses(&mut self) {
         self.requests.clear();
+        self.findings.even_if_unchanged.clear();
         self.fitted = None;
     }
 
@@ -131,6 +134,12 @@ impl Probes {
     }
 
     pub fn report_writes(&mut self, at: Addr) {
+        self.report_changes(at);
+        self.findings.even_if_unchanged.push(unmirror(at));
+    }
+
+    /// Only the writes that leave a different byte there.
+    pub fn report_changes(&mut self, at: Addr) {
         self.request(at, mark::REPORT_WRITE | mark::WRITE | mark::WRITE_PAIR);
     }
 

@@ -35,13 +35,16 @@ macro_rules! sequences {
             #[inline(always)]
             pub(super) fn dispatch<const IN_ROM: bool>(&mut self, number: u16) -> Flow {
                 seq_macro::seq!(OPCODE in 0..=255 { match number {
-                    #(OPCODE => self.plain::<OPCODE>(),)*
-                    $(number::$name if const { IN_ROM } => self.$manner(
+                    #(OPCODE => if const { IN_ROM } { self.plain::<OPCODE>() } else { self.in_ram::<OPCODE>() },)*
+                    $(number::$name if const { IN_ROM } => self.sequence(
                         #[inline(always)]
-                        |sprint| {
-                            $(sprint.fused::<{ ($step) as Step as Code }, { $step }>()?;)+
-                            Flow::Continue(())
-                        },
+                        |sprint| sprint.$manner(
+                            #[inline(always)]
+                            |sprint| {
+                                $(sprint.fused::<{ ($step) as Step as Code }, { $step }>()?;)+
+                                Flow::Continue(())
+                            },
+                        ),
                     ),)+
                     plan::RAM => Flow::Break(Exit::Leg),
                     _ => Flow::Break(Exit::Sprint),
@@ -55,7 +58,6 @@ macro_rules! sequences {
 sequences! {
     // Waiting.
     AwaitBit: idling [0xCB6E, 0x28 | J];
-    CountDown: delaying [0x10 | J];
     CopyUp: looping [0xEDB0 | J];
     CopyDown: looping [0xEDB8 | J];
 

@@ -18,6 +18,9 @@ pub(super) enum Exit {
 
 pub(super) type Flow = ControlFlow<Exit>;
 
+const DJNZ: Code = 0x10;
+const LDIR: Code = 0xEDB0;
+
 /// No sequence takes longer, so one that starts this far from the limit cannot overshoot it.
 const LONGEST_SEQUENCE: u64 = {
     const SLOWEST_INSTRUCTION: u64 = 23;
@@ -34,6 +37,7 @@ const LONGEST_SEQUENCE: u64 = {
 pub(super) struct Sprint<'a> {
     cpu: Cpu<'a, Wiring<'a, false>>,
     alarms: Alarms,
+    limit: u64,
     last_sequence_start: u64,
 }
 
@@ -60,28 +64,28 @@ fn leg<const IN_ROM: bool>(
     let listening = machine.is_listening();
     let cpu = Cpu::new(&mut machine.registers, Wiring::new(&mut machine.board, probes, listening));
     let mut sprint =
-        Sprint { cpu, alarms, last_sequence_start: limit.saturating_sub(LONGEST_SEQUENCE) };
+        Sprint { cpu, alarms, limit, last_sequence_start: limit.saturating_sub(LONGEST_SEQUENCE) };
     let exit = loop {
         let (pc, bus) = (sprint.cpu.pc(), &sprint.cpu.bus);
         let opcode = || u16::from(bus.slow.board.memory.bytes[pc.index()]);
         let planned = bus.slow.tables.plan[pc.index()];
-        let how = if IN_ROM && bus.t < sprint.last_sequence_start {
-            planned
-        } else if !IN_ROM && bus.t < limit && planned == plan::RAM {
-            opcode()
-        } else {
+        let mut how = if IN_ROM { planned } else { opcode() };
+        if bus.t >= if IN_ROM { sprint.last_sequence_start } else { limit } {
             std::hint::cold_path();
             if bus.t >= limit || planned == plan::CAREFUL || pc == HOOK {
                 break Exit::Sprint;
-            } else if !IN_ROM {
-                break Exit::Leg;
             }
-            opcode()
-        };
+            how = opcode();
+        }
+        if !IN_ROM && planned != plan::RAM {
+            std::hint::cold_path();
+            break if planned == plan::CAREFUL { Exit::Sprint } else { Exit::Leg };
+        }
         if let Flow::Break(exit @ (Exit::Leg | Exit::Sprint)) = sprint.dispatch::<IN_ROM>(how) {
             break exit;
         }
     };
+    sprint.cpu.load_latches();
     sprint.cpu.finish().finish();
     exit
 }
@@ -89,8 +93,43 @@ fn leg<const IN_ROM: bool>(
 impl Sprint<'_> {
     #[inline(always)]
     pub(super) fn plain<const CODE: Code>(&mut self) -> Flow {
+        self.cpu.load_latches();
+        let (start, began, refreshes) = (self.cpu.pc(), self.cpu.bus.t, self.cpu.refreshes);
         self.cpu.execute::<CODE>();
+        self.cpu.store_latches();
+        // A delay loop: all passes but the last can be skipped.
+        if CODE == DJNZ && self.cpu.pc() == start {
+            let passes = self.skip_passes_like(began, refreshes, u64::from(self.cpu.b() - 1));
+            self.cpu.set_b(self.cpu.b() - passes as u8);
+        }
         self.review()
+    }
+
+    /// As [`Self::plain`], but an LDIR carries on for as long as it is still there to be fetched.
+    #[inline(always)]
+    pub(super) fn in_ram<const CODE: Code>(&mut self) -> Flow {
+        let start = self.cpu.pc().index();
+        let is_ldir = |sprint: &Self| {
+            let bytes = &sprint.cpu.bus.slow.board.memory.bytes;
+            u16::from_be_bytes([bytes[start], bytes[start + 1]]) == LDIR
+        };
+        if const { CODE != LDIR >> 8 } || !is_ldir(self) {
+            return self.plain::<CODE>();
+        }
+        loop {
+            self.plain::<LDIR>()?;
+            if !self.cpu.jumped || self.cpu.bus.t >= self.limit || !is_ldir(self) {
+                return Flow::Continue(());
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn sequence(&mut self, run: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        self.cpu.load_latches();
+        let flow = run(self);
+        self.cpu.store_latches();
+        flow
     }
 
     #[inline(always)]
@@ -146,18 +185,6 @@ impl Sprint<'_> {
         }
     }
 
-    /// For DJNZ. If it jumps to itself, all passes but the last can be skipped.
-    #[inline(always)]
-    pub(super) fn delaying(&mut self, sequence: impl Fn(&mut Self) -> Flow) -> Flow {
-        let (start, began, refreshes) = (self.cpu.pc(), self.cpu.bus.t, self.cpu.refreshes);
-        sequence(self)?;
-        if self.cpu.pc() == start {
-            let passes = self.skip_passes_like(began, refreshes, u64::from(self.cpu.b() - 1));
-            self.cpu.set_b(self.cpu.b() - passes as u8);
-        }
-        Flow::Continue(())
-    }
-
     /// For a sequence that writes nothing. If it leads back to the very same registers, so will
     /// every pass until the limit.
     #[inline(always)]
@@ -173,8 +200,9 @@ impl Sprint<'_> {
     /// Moves the clock and R on by up to `most` passes like the one just run, and says how many.
     #[inline(always)]
     fn skip_passes_like(&mut self, began: u64, refreshes: u8, most: u64) -> u64 {
-        let (time, refreshes) = (self.cpu.bus.t - began, self.cpu.refreshes.wrapping_sub(refreshes));
-        let room = (self.last_sequence_start + LONGEST_SEQUENCE).saturating_sub(self.cpu.bus.t);
+        let (time, refreshes) =
+            (self.cpu.bus.t - began, self.cpu.refreshes.wrapping_sub(refreshes));
+        let room = self.limit.saturating_sub(self.cpu.bus.t);
         let passes = most.min(room / time);
         self.cpu.bus.t += passes * time;
         self.cpu.refreshes = self.cpu.refreshes.wrapping_add(refreshes.wrapping_mul(passes as u8));

@@ -70,6 +70,18 @@ impl<'a, B: Bus> Cpu<'a, B> {
         Cpu { reg, refreshes: rest.r, index: 0, jumped: false, rest, bus }
     }
 
+    /// MEMPTR and the trail are often written and seldom read, and a dispatch loop is short of host
+    /// registers. It is quicker to store them after each piece of work, and load them before.
+    #[inline(always)]
+    pub fn load_latches(&mut self) {
+        (self.reg.memptr, self.reg.trail) = (Addr(self.rest.memptr), self.rest.trail);
+    }
+
+    #[inline(always)]
+    pub fn store_latches(&mut self) {
+        (self.rest.memptr, self.rest.trail) = (self.reg.memptr.0, self.reg.trail);
+    }
+
     /// Puts the registers back and returns the bus.
     #[inline(always)]
     pub fn finish(self) -> B {

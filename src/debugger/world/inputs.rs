@@ -17,7 +17,21 @@ impl World {
 
     /// Does all that is due by now, in order, but no input from `before` on. The typist goes first
     /// on a tie, as it did originally.
+    #[inline]
     pub(super) fn catch_up(&mut self, inputs: &[Stamped], before: TStates, event: &mut Event) {
+        if self.next_due(inputs) <= self.state.now {
+            self.work_off(inputs, before, event);
+        }
+    }
+
+    /// When something next acts on the machine.
+    #[inline]
+    pub(super) fn next_due(&self, inputs: &[Stamped]) -> TStates {
+        let input = inputs.get(self.state.applied).map_or(TStates::NEVER, |it| it.at);
+        input.min(self.state.typist.due).min(self.state.hand.due())
+    }
+
+    fn work_off(&mut self, inputs: &[Stamped], before: TStates, event: &mut Event) {
         loop {
             let (due, now) = (self.state.typist.due.min(self.state.hand.due()), self.state.now);
             match inputs

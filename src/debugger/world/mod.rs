@@ -181,8 +181,7 @@ impl World {
             if event != Event::default() {
                 break;
             }
-            let next_input = inputs.get(self.state.applied).map_or(TStates::NEVER, |it| it.at);
-            let pause = until.min(next_input).min(self.state.typist.due).min(self.state.hand.due());
+            let pause = until.min(self.next_due(inputs));
             if self.machine.now() < pause {
                 let alarms = lookout.alarms(&self.state.gauge, self.is_redefining());
                 event.signals = self.machine.run(pause, &mut lookout.probes, alarms);
