@@ -101,11 +101,19 @@ fn history(bench: &Bench, playing: &str) -> Result {
         bench.after(&format!("{playing}\nframe {MINUTE}"))?,
         bench.after(&format!("{playing}\nframe {HOUR}"))?,
     ];
+    for command in ["back stepi", "back step", "back frame"] {
+        // The cost depends on how far back the last checkpoint is, so try all such distances.
+        let worst = |ace: &mut Debugger| {
+            (0..200).step_by(10).try_fold(Duration::ZERO, |worst, frames| {
+                let setup = format!("goto end\nback frame {}", frames + 1);
+                Ok(worst
+                    .max(median(|| obey(ace, &setup).and_then(|()| timed(|| obey(ace, command))))?))
+            })
+        };
+        row(&format!("{command}, at worst"), "1 min, 1 hour", aces.each_mut().map(worst))?;
+    }
     let session = bench.path("bench.session");
     for (name, setup, work) in [
-        ("back stepi", "goto end", "back stepi"),
-        ("back step", "goto end", "back step"),
-        ("back frame", "goto end", "back frame"),
         ("back continue, all the way", "goto end\nbreak DTOGGLE", "back continue"),
         ("save", "goto end\ndelete", &format!("save {session}")),
         ("reopen", &format!("save {session}"), &format!("load {session}")),

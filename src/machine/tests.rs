@@ -146,19 +146,27 @@ fn code(seeds: &[(u8, u8)], length: usize) -> Vec<u8> {
     bytes
 }
 
+/// Two random bytes, or one of the loops that are run specially: a delay, and copies that may
+/// wait for the screen or overwrite themselves.
+fn piece_of_code() -> impl Strategy<Value = Vec<u8>> {
+    let copy_to = |page| vec![0x11, 0x00, page, 0x01, 0x00, 0x03, 0xED, 0xB0];
+    let special = prop::sample::select(vec![vec![0x10, 0xFE], copy_to(0x24), copy_to(0x3C)]);
+    prop_oneof![20 => vec(any::<u8>(), 2), 1 => special]
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
     fn fast_paths_are_invisible_on_random_code(
         seeds in vec(any::<(u8, u8)>(), 200),
-        in_ram in vec(any::<u8>(), 0x400),
+        in_ram in vec(piece_of_code(), 0x200),
         start in prop_oneof![0..0x2000u16, 0x3C00..0x4000u16],
         watched in vec(prop_oneof![0..0x2000u16, 0x3C00..0x4000u16], 0..40),
         (ram, wait_states, slice) in (prop::sample::select(&Ram::ALL), any::<bool>(), 1..200_000u64),
     ) {
         let mut ace = machine(&[(0, &code(&seeds, ROM_SIZE))], ram, wait_states);
-        ace.memory_mut().store_all(USER_RAM, &in_ram);
+        ace.memory_mut().store_all(USER_RAM, &in_ram.concat());
         ace.registers.pc = start;
         let mut probes = Probes::default();
         probes.want(Signals::all());
