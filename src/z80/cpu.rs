@@ -139,14 +139,14 @@ impl<'a, B: Bus> Cpu<'a, B> {
         } else if const { may_start_with(CODE, 0xDD) || may_start_with(CODE, 0xFD) }
             && (starts_with(0xDD) || starts_with(0xFD))
         {
-            self.indexed::<CODE>(const { may_start_with(CODE, 0xFD) } && starts_with(0xFD));
+            self.indexed::<CODE>(const { may_start_with(CODE, 0xFD) } && starts_with(0xFD), q);
         } else if const { CODE <= ANY } {
             self.base::<CODE, false>(first, q);
         }
     }
 
     #[inline(always)]
-    fn indexed<const CODE: Code>(&mut self, use_iy: bool) {
+    fn indexed<const CODE: Code>(&mut self, use_iy: bool, q: u8) {
         if CODE <= ANY && matches!(self.bus.peek(self.reg.pc), 0xDD | 0xED | 0xFD) {
             // The next prefix replaces this one. Ending here keeps a run of them from being endless.
             self.reg.trail = Trail(Trail::SHIELDED);
@@ -154,7 +154,7 @@ impl<'a, B: Bus> Cpu<'a, B> {
         }
         self.index = if use_iy { self.rest.iy } else { self.rest.ix };
         let op = self.fetch();
-        self.base::<CODE, true>(op, 0);
+        self.base::<CODE, true>(op, q);
         *(if use_iy { &mut self.rest.iy } else { &mut self.rest.ix }) = self.index;
     }
 

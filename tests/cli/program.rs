@@ -233,7 +233,8 @@ fn the_reference_page_lists_every_command() {
 #[test]
 fn a_script_means_the_same_with_any_line_ends_and_spaces() {
     let folder = Folder::new();
-    let script = "# Adds.\nenter 2\u{A0}3 +\t. 96 EMIT\nexpect screen EMIT\u{A0}`\nexpect stack 1\n";
+    let script =
+        "# Adds.\nenter 2\u{A0}3 +\t. 96 EMIT\nexpect screen EMIT\u{A0}`\nexpect stack 1\n";
     for line_end in ["\n", "\r\n", "\r"] {
         folder.write("a.scope", script.replace('\n', line_end));
         assert_refused(&folder.run(&["run", "a.scope"]), 1, &["a.scope:4: expected the stack"]);
