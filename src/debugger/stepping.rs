@@ -28,6 +28,8 @@ pub struct WordEntry {
     /// A RUNS> word moves its caller's IP past its operands.
     moves_ip: bool,
     is_typed: bool,
+    /// A thread in RAM has this word, or EXECUTE, in the calling cell.
+    is_compiled: bool,
 }
 
 impl WordEntry {
@@ -48,12 +50,15 @@ impl WordEntry {
         let ip = Addr(memory.cell(slot));
         // The stock interpreter enters a nameless word of its own with the same IP.
         let is_typed = ip == entry::TYPED_WORD_IP && Word::header_at(memory, word).is_some();
-        WordEntry { word, slot, ip, moves_ip, is_typed }
+        // The stock INT hands its caller's IP on to a nameless word.
+        let is_compiled = ip.index() >= ROM_SIZE
+            && [word, entry::EXECUTE].contains(&Ca(Addr(memory.cell(ip - 2))));
+        WordEntry { word, slot, ip, moves_ip, is_typed, is_compiled }
     }
 
     /// Whether the user wrote this call, rather than the ROM making it for its own purposes.
     pub fn is_users(self) -> bool {
-        self.ip.index() >= ROM_SIZE || self.is_typed() || !self.word.is_in_rom()
+        self.is_compiled || self.is_typed() || !self.word.is_in_rom()
     }
 
     /// Whether the prompt called it.
