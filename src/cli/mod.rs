@@ -137,16 +137,10 @@ fn open_tui(work: &Work) -> Result<ExitCode, Failure> {
 
 /// It replaces an earlier export, but neither the stock ROM nor a file that is no ROM.
 fn export_rom(path: &Path) -> Result<(), Failure> {
-    let length = path.metadata().ok().filter(|it| it.is_file()).map_or(0, |it| it.len());
-    let is_image = length == builtin::IMAGE.len() as u64;
-    let what = match length {
-        0 => None,
-        _ if !is_image => Some("not a ROM image"),
-        _ => Rom::read(path).is_ok_and(|it| it.is_stock()).then_some("the stock ROM"),
-    };
-    if let Some(what) = what {
-        let name = path.display();
-        return Err(Failure::failed(format!("{name} exists and is {what}; choose another name")));
+    let is_image = |old: &[u8]| old.len() == builtin::IMAGE.len();
+    Interpreter::check_replaceable(path, "a ROM image", is_image)?;
+    if path.is_file() && Rom::read(path).is_ok_and(|it| it.is_stock()) {
+        return Err(Failure::in_the_way(path, "the stock ROM"));
     }
     Interpreter::write(path, builtin::IMAGE)
 }

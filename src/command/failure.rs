@@ -1,6 +1,7 @@
 //! Why a command did not work.
 
 use std::fmt;
+use std::path::Path;
 
 use crate::debugger::{ExprError, Fault, Location, Origin};
 
@@ -37,6 +38,12 @@ impl Failure {
         Failure::bad_input(format!(
             "{origin} cannot be read: {cause}; check its name and permissions"
         ))
+    }
+
+    /// A slip in a file's name must not cost the user a file of another kind.
+    pub(crate) fn in_the_way(path: &Path, what: &str) -> Failure {
+        let name = Origin::Disk(path.into());
+        Failure::failed(format!("{name} exists and is {what}; choose another name"))
     }
 
     pub(crate) fn cancelled() -> Failure {

@@ -199,12 +199,7 @@ fn save(call: &mut Call) -> Result {
     } else {
         ("a session", SESSION_SIGNATURE, call.interpreter.session_bytes().map_err(Failure::failed)?)
     };
-    let existing = if path.is_file() { Interpreter::read(&name)? } else { Vec::new() };
-    if !existing.is_empty() && !existing.starts_with(signature.as_bytes()) {
-        return Err(Failure::failed(format!(
-            "{name} exists and is not {what}; choose another name"
-        )));
-    }
+    Interpreter::check_replaceable(&path, what, |old| old.starts_with(signature.as_bytes()))?;
     Interpreter::write(&path, &bytes)?;
     Ok(Reply::message(format!("wrote {what} to {name}")))
 }

@@ -106,7 +106,9 @@ impl Interpreter {
         }
         let command = find(name)?;
         self.typing_is_held &= matches!(command.name, "load" | "start" | "watch");
-        self.scripts_run *= usize::from(self.depth > 0);
+        if self.depth == 0 {
+            self.scripts_run = 0;
+        }
         self.depth += 1;
         let result =
             (command.run)(&mut Call { args: Args::new(command, rest), interpreter: self, host });
@@ -235,6 +237,19 @@ impl Interpreter {
             Origin::Example(path) => examples::file(path).map(<[u8]>::to_vec),
             Origin::Disk(path) => file::read(path).map_err(|it| Failure::unreadable(origin, it)),
         }
+    }
+
+    /// Fails if `path` is a file with something in it that is not `what`.
+    pub fn check_replaceable(
+        path: &Path,
+        what: &str,
+        is_one: impl FnOnce(&[u8]) -> bool,
+    ) -> Result<()> {
+        let old = if path.is_file() { Self::read(&Origin::Disk(path.into()))? } else { Vec::new() };
+        if old.is_empty() || is_one(&old) {
+            return Ok(());
+        }
+        Err(Failure::in_the_way(path, &format!("not {what}")))
     }
 
     pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -195,9 +195,7 @@ fn write_report(call: &Call, file: &str, what: &str, text: &str) -> Result {
     let (name, real) = (Origin::Disk(path.clone()), path.canonicalize().ok());
     let is_source = |origin: &Origin| real.is_some() && origin.path().canonicalize().ok() == real;
     if call.interpreter.session.sources().iter().any(|it| is_source(&it.origin)) {
-        return Err(Failure::failed(format!(
-            "{name} is a source file of this program; choose another name"
-        )));
+        return Err(Failure::in_the_way(&path, "a source file of this program"));
     }
     Interpreter::write(&path, text.as_bytes())?;
     Ok(Reply::message(format!("wrote {what} to {name}")))

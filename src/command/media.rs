@@ -11,7 +11,7 @@ use crate::machine::clock::{CLOCK_HZ, FRAME};
 use crate::machine::{ROM_SIZE, Ram};
 use crate::media::snapshot::Snapshot;
 use crate::media::tape::{STACK_ROOM, Tape, TapeFormat};
-use crate::media::{self, MediaError, has_extension, wav};
+use crate::media::{self, Content, MediaError, has_extension, wav};
 use crate::z80::{Addr, TStates};
 
 pub const TOPIC: Topic = Topic {
@@ -130,6 +130,8 @@ pub(super) fn stem(path: &Path) -> String {
 }
 
 pub(super) fn save_snapshot(call: &Call, path: &Path) -> Result {
+    let is_snapshot = |old: &[u8]| matches!(Content::identify(path, old), Ok(Content::Snapshot(_)));
+    Interpreter::check_replaceable(path, "a snapshot", is_snapshot)?;
     let session = &call.interpreter.session;
     let mut replay = session.replay(session.now());
     // Waiting for a key, nothing is lost by letting the interrupt end, and then any ROM can resume.
@@ -179,23 +181,10 @@ fn write(
     Ok(format!("wrote {what} to {name}"))
 }
 
-/// A slip in a file's name must not put a picture in place of a program.
-fn refuse_to_replace(path: &Path, extension: &str) -> Result<()> {
-    if !has_extension(path, extension)
-        && path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0)
-    {
-        let name = Origin::Disk(path.into());
-        return Err(Failure::failed(format!(
-            "{name} exists and is not a .{extension} file; choose another name"
-        )));
-    }
-    Ok(())
-}
-
 fn screenshot(call: &mut Call) -> Result {
     let path = call.interpreter.path_of(call.args.path()?);
     call.args.end()?;
-    refuse_to_replace(&path, "png")?;
+    Interpreter::check_replaceable(&path, "a .png file", |_| has_extension(&path, "png"))?;
     let picture = media::screenshot(call.interpreter.session.world().machine().memory());
     write(&path, "the picture", picture).map(Reply::message)
 }
@@ -204,7 +193,7 @@ fn sound(call: &mut Call) -> Result {
     let path = call.interpreter.path_of(call.args.path_before("last")?);
     let frames = if call.args.flag("last") { Some(call.args.count()?.unwrap_or(0)) } else { None };
     call.args.end()?;
-    refuse_to_replace(&path, "wav")?;
+    Interpreter::check_replaceable(&path, "a .wav file", |_| has_extension(&path, "wav"))?;
     let is_tape = |bytes: Vec<u8>| Tape::parse(TapeFormat::Wav, &bytes).is_ok();
     if path.is_file() && media::file::read(&path).is_ok_and(is_tape) {
         return Err(file_failure(&Origin::Disk(path), MediaError::Recording));

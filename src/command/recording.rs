@@ -8,8 +8,8 @@ use super::reply::plural;
 use super::{Call, Failure, Interpreter, Reply, Result};
 use crate::debugger::{Origin, Session};
 use crate::machine::charset;
-use crate::media::file;
 use crate::media::tape::{self, Block, Take, Tape, TapeFormat};
+use crate::media::{Content, file};
 
 /// For blocks that a program writes with no header. Only a `.tzx` keeps their flags.
 const HEADERLESS: &str = "headerless.tzx";
@@ -100,8 +100,12 @@ impl Interpreter {
 }
 
 fn existing_bytes(path: &Path) -> Result<Vec<u8>> {
+    let is_text = |bytes: &[u8]| matches!(Content::identify(path, bytes), Ok(Content::Text(_)));
     match file::read(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+        Ok(bytes) if !bytes.is_empty() && is_text(&bytes) => {
+            Err(Failure::in_the_way(path, "text, not a tape"))
+        }
         read => read.map_err(|error| {
             Failure::failed(format!("{} cannot be read: {error}", Origin::Disk(path.into())))
         }),

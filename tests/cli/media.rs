@@ -367,3 +367,15 @@ fn programs_that_save_to_one_tape_at_once_lose_nothing() {
     assert!(running.into_iter().all(|mut it| it.wait().unwrap().success()));
     assert_eq!(names(&folder, "all.tap").len(), 32);
 }
+
+#[test]
+fn source_that_is_named_like_a_snapshot_or_a_tape_is_not_saved_over() {
+    let (folder, mut ace) = (Folder::new(), Ace::new());
+    for name in ["game.ace", "game.tap"] {
+        let file = folder.write(name, PROGRAM);
+        ace.run(&format!("load {file}"));
+        assert!(ace.failure(&format!("save {file}")).contains("exists and is"));
+        assert_eq!(fs::read_to_string(file).unwrap(), PROGRAM);
+    }
+    (0..2).for_each(|_| drop(ace.run(&on("save", &folder, "real.ace"))));
+}
