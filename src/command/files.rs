@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::reply::{joined, plural};
-use super::rerun::Setup;
+use super::rerun::{Setup, load_step};
 use super::warnings::Known;
 use super::{Call, Command, Completes, Failure, Interpreter, Moved, Reply, Result, Topic, export};
 use super::{media, recording, tape};
@@ -82,12 +82,7 @@ fn load(call: &mut Call) -> Result {
     if bytes.starts_with(SESSION_SIGNATURE.as_bytes()) {
         return open_session(call, &origin, &bytes);
     }
-    let step = format!(
-        "load \"{}\" {}",
-        origin.spelled_from(Path::new("")),
-        { call.args }.verbatim().trim()
-    );
-    let step = step.trim_end().to_owned();
+    let step = load_step(&origin, call.args);
     let known = call.interpreter.unfinished_load.clone();
     let known = known.unwrap_or_else(|| Known::of(&call.interpreter.session));
     let mut result = load_content(call, origin, &bytes);

@@ -39,7 +39,7 @@ pub use measure::{Coverage, ProfileLine, ProfileOrder, ProfileReport};
 pub use motion::{Moved, wait_for_prompt};
 pub use position::Position;
 pub use race::RaceReport;
-pub use reply::{Reply, printable};
+pub use reply::{Reply, plural, printable};
 pub use stacks::{role_in_words, separation_in_words};
 pub use table::{Call, Command, Completes, Topic, complete, find, topics};
 pub use tape::{TapeReport, TapeRow};

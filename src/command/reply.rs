@@ -91,6 +91,6 @@ pub(super) fn joined<T: fmt::Display>(
     items.into_iter().map(|it| it.to_string()).collect::<Vec<_>>().join(separator)
 }
 
-pub(super) fn plural(count: u64, noun: &str) -> String {
+pub fn plural(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,9 +1,13 @@
 //! Starting again: with an empty Ace, an example, or the same files as before.
 
+use std::path::Path;
+
+use super::args::split_word;
 use super::{
-    Call, Command, Completes, Failure, Interpreter, Reply, Result, Severity, Topic, examples,
+    Args, Call, Command, Completes, Failure, Interpreter, Reply, Result, Severity, Topic, examples,
+    find,
 };
-use crate::debugger::{Input, Play, Recipe};
+use crate::debugger::{Input, Origin, Play, Recipe};
 use crate::machine::Ram;
 
 pub const TOPIC: Topic = Topic {
@@ -54,7 +58,24 @@ impl Setup {
     }
 }
 
+/// A `load` that means the same from any folder. `rest` is what followed the path.
+pub(super) fn load_step(origin: &Origin, mut rest: Args) -> String {
+    let step =
+        format!("load \"{}\" {}", origin.spelled_from(Path::new("")), rest.verbatim().trim());
+    step.trim_end().to_owned()
+}
+
 impl Interpreter {
+    /// If `line` is a `load` that an earlier failure kept from running, `rerun` will run it.
+    pub fn postpone(&mut self, line: &str) {
+        let (name, rest) = split_word(line);
+        let Some(load) = find(name).ok().filter(|it| it.name == "load") else { return };
+        let mut args = Args::new(load, rest);
+        if let Some(path) = args.path_before("at").ok().filter(|&path| path != "-") {
+            self.setup.recipe.steps.push(load_step(&self.origin_of(path), args));
+        }
+    }
+
     /// A load that failed at a place in its source is kept too, since mending it is the next step.
     pub(super) fn remember_load(&mut self, step: String, result: &Result) {
         let is_hopeless = |it: &Failure| it.severity == Severity::BadInput && it.place.is_none();

@@ -182,7 +182,7 @@ pub const TOPIC: Topic = Topic {
         row(
             "link",
             "KBITS|auto",
-            "Send no more than a link of this many kbit/s can carry. It is measured unless tmux or screen hides it",
+            "Send no more than a link of this many kbit/s can carry. Inside tmux or screen over ssh the default is 64; elsewhere it is measured",
             |call| {
                 let is_auto = call.args.flag("auto");
                 let limit = (!is_auto).then(|| call.args.parsed("a rate in kbit/s")).transpose()?;

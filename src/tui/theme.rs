@@ -211,7 +211,7 @@ mod tests {
     use super::*;
 
     fn abilities(colours: Colours) -> Abilities {
-        Abilities { colours, repertoire: Repertoire::Unicode }
+        Abilities { colours, repertoire: Repertoire::Unicode, link_is_hidden: false }
     }
 
     #[test]

@@ -76,6 +76,12 @@ impl App {
 
     pub(super) fn report(&mut self, failure: Failure) {
         self.screen.console.say(Tone::Error, &failure.message);
+        if let (Some(_), Some(key)) = (&failure.place, self.screen.bindings.key_for("edit")) {
+            self.screen.console.say(Tone::Reply, &format!("{key} edits it there"));
+            if matches!(self.screen.focus, Focus::Ace) {
+                self.screen.focus = Focus::Debugger;
+            }
+        }
         self.screen.fault = failure.place.or(self.screen.fault.take());
     }
 

@@ -97,11 +97,13 @@ impl App {
         self.draw(true, tty);
         // This sends the first frame, ahead of any loading.
         self.postponed.extend(tty.wait(&self.screen.buffer, Some(tty.now())));
-        let failure = (1..).zip(&launch.startup).find_map(|(count, line)| {
+        let mut lines = (1..).zip(&launch.startup);
+        let failure = lines.find_map(|(count, line)| {
             // Only the last may leave the running to us, as the others have lines waiting on them.
             self.interpreter.settings.live = count == launch.startup.len();
             self.try_command(line, tty).err()
         });
+        lines.for_each(|(_, line)| self.interpreter.postpone(line));
         self.interpreter.settings.live = true;
         match failure {
             Some(failure) if failure.severity == Severity::BadInput && failure.place.is_none() => {
@@ -145,6 +147,9 @@ impl App {
         match self.interpreter.keep_saved_files() {
             Ok(news) => self.screen.console.say(Tone::Notice, &news.unwrap_or_default()),
             Err(failure) => self.report(failure),
+        }
+        for warning in self.interpreter.warnings_of_resumed_load() {
+            self.screen.console.say(Tone::Notice, &warning);
         }
         let Some(outcome) = outcome else { return };
         match outcome.fault.clone() {

@@ -6,6 +6,7 @@ use ratatui::text::{Line, Span};
 use super::gauge::share;
 use super::{Scene, Sheet, fitted, plain, styled};
 use crate::command::RaceReport;
+use crate::command::plural;
 use crate::debugger::{Band, Lost, Race};
 use crate::machine::clock::{in_frames, in_milliseconds};
 
@@ -27,9 +28,9 @@ pub fn draw(scene: Scene, sheet: &mut Sheet) {
 fn bands(scene: Scene, sheet: &mut Sheet, race: &Race) {
     let (theme, plan) = (scene.theme, &race.plan);
     sheet.title.push_span(plain(format!(
-        " of {}, held {:.0} frames",
+        " of {}, held {}",
         plan.keys,
-        in_frames(plan.hold)
+        plural(in_frames(plan.hold) as u64, "frame")
     )));
     sheet.note = scene.faint(format!("{} trials", race.trials)).into();
     let style = |index: usize| match race.bands[index].lost {

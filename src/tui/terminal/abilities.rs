@@ -21,6 +21,8 @@ pub enum Repertoire {
 pub struct Abilities {
     pub colours: Colours,
     pub repertoire: Repertoire,
+    /// tmux or screen stands between us and an ssh link, and answers for the terminal at once.
+    pub link_is_hidden: bool,
 }
 
 impl Abilities {
@@ -49,7 +51,9 @@ impl Abilities {
         } else {
             Repertoire::Unicode
         };
-        Abilities { colours, repertoire }
+        let is_multiplexed = set("TMUX").or(set("STY")).is_some();
+        let link_is_hidden = is_multiplexed && set("SSH_CONNECTION").is_some();
+        Abilities { colours, repertoire, link_is_hidden }
     }
 }
 
@@ -113,11 +117,26 @@ mod tests {
     use super::*;
 
     fn judged(environment: &str) -> (Colours, Repertoire) {
-        let found = Abilities::from_environment(|name| {
+        let found = found_in(environment);
+        (found.colours, found.repertoire)
+    }
+
+    #[test]
+    fn only_a_multiplexer_on_the_far_side_of_ssh_hides_the_link() {
+        let environments = [
+            "TMUX=1 SSH_CONNECTION=1",
+            "STY=1 SSH_CONNECTION=1",
+            "TMUX=1",
+            "TERM=tmux SSH_CONNECTION=1",
+        ];
+        assert_eq!(environments.map(|it| found_in(it).link_is_hidden), [true, true, false, false]);
+    }
+
+    fn found_in(environment: &str) -> Abilities {
+        Abilities::from_environment(|name| {
             let mut pairs = environment.split(' ').filter_map(|pair| pair.split_once('='));
             pairs.find(|(key, _)| *key == name).map(|(_, value)| value.to_owned())
-        });
-        (found.colours, found.repertoire)
+        })
     }
 
     #[test]

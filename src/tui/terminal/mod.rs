@@ -33,6 +33,8 @@ const LEAVE: &str = "\x1B[m\x1B[?1004l\x1B[?2004l\x1B[?7h\x1B[?25h\x1B[?1049l";
 const PUSH_KEYBOARD: &str = "\x1B[>31u\x1B[?u";
 const POP_KEYBOARD: &str = "\x1B[<u";
 const ASK_RECEIPT: &str = "\x1B[6n";
+/// The kbit/s assumed of a link that cannot be measured. Too high a guess would lag without bound.
+const HIDDEN_LINK: Option<NonZeroU32> = NonZeroU32::new(64);
 /// How long leaving waits for a link that may never answer.
 const PARTING_WAIT: Duration = Duration::from_millis(700);
 const BUSY_WRITER_WAIT: Duration = Duration::from_millis(20);
@@ -103,6 +105,7 @@ impl Terminal {
             is_still: false,
             is_entered: false,
         };
+        terminal.limit(HIDDEN_LINK.filter(|_| abilities.link_is_hidden));
         terminal.enter()?;
         threads::read_input(input, sender)?;
         Ok(terminal)

@@ -215,7 +215,7 @@ mod tests {
     use crate::tui::terminal::Colours;
 
     fn painter(repertoire: Repertoire) -> Painter {
-        Painter::new(Abilities { colours: Colours::Rgb, repertoire })
+        Painter::new(Abilities { colours: Colours::Rgb, repertoire, link_is_hidden: false })
     }
 
     fn painted(painter: &mut Painter, wanted: &Buffer, budget: usize) -> String {

@@ -46,6 +46,18 @@ fn an_error_puts_the_cursor_on_its_token() {
 }
 
 #[test]
+fn mending_a_failed_start_also_loads_the_files_that_were_to_follow() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second] =
+        [("a.fth", ": SIX 2 3 X* ;"), ("b.fth", "SIX 7 * .")].map(|(name, text)| {
+            fs::write(folder.path().join(name), text).unwrap();
+            format!("load {}", folder.path().join(name).display())
+        });
+    let mut desk = Desk::open(&[&first, &second]);
+    desk.shows("e edits it there").keys("e Delete Ctrl-R").shows(". 42  OK");
+}
+
+#[test]
 fn quitting_asks_about_unsaved_text() {
     let mut desk = Desk::stopped_in_bump();
     desk.edit_step("4")

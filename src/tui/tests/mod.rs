@@ -24,7 +24,8 @@ use crate::command::{Interpreter, Settings};
 use crate::debugger::{Config, Session};
 use crate::rom::Rom;
 
-const ABILITIES: Abilities = Abilities { colours: Colours::Rgb, repertoire: Repertoire::Unicode };
+const ABILITIES: Abilities =
+    Abilities { colours: Colours::Rgb, repertoire: Repertoire::Unicode, link_is_hidden: false };
 const DEADLINE: &str = "example turn-deadline";
 /// A program that stays as it is, whatever becomes of the examples.
 const COUNTER: &str = "0 VARIABLE N\n\n: BUMP ( by -- )\n  N @ + N ! ;\n\n: COUNT\n  BEGIN\n    \
