@@ -110,6 +110,11 @@ fn remark(breakpoint: &Breakpoint, session: &Session, dictionary: &Dictionary) -
             let name = &dictionary.containing(*at).filter(|word| *at < word.code_end())?.name;
             Some(format!("part of {name} that is not Z80 code; `break {name}` stops on entry"))
         }
+        Target::Separation(limit) => {
+            let now = session.world().forth().separation();
+            (now <= *limit)
+                .then(|| format!("the separation is {now} already, so it waits for a rise"))
+        }
         Target::Line(place) => {
             Some(match session.source_map().stops_for(dictionary, place).first() {
                 Some((_, location)) => format!("at {}, {location}", location.token.text),

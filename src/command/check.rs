@@ -1,12 +1,15 @@
 //! Commands that make a script a test.
 
 use super::inspect::Screen;
-use super::reply::joined;
+use super::reply::{cells_in_words, joined};
 use super::{Args, Call, Command, Completes, Failure, Reply, Result, Severity, Topic};
 use crate::debugger::Expr;
 use crate::forth::{Kind, Word};
 use crate::machine::charset;
 use crate::z80::Addr;
+
+/// Of a stack that is deeper than expected.
+const MORE_CELLS_SHOWN: usize = 16;
 
 pub const TOPIC: Topic = Topic {
     title: "Checking",
@@ -96,12 +99,14 @@ impl Call<'_> {
 fn stack(call: &mut Call) -> Result<Option<String>> {
     let expected = call.cells()?;
     let forth = call.interpreter.session.world().forth();
-    let in_words =
-        |cells: &[u16]| format!("( {})", joined(cells.iter().map(|cell| format!("{cell} ")), ""));
-    let found =
-        if forth.depth() < 0 { "an underflow".to_owned() } else { in_words(&forth.stack()) };
-    Ok((found != in_words(&expected))
-        .then(|| format!("expected the stack {}, found {found}", in_words(&expected))))
+    let (depth, top) = (forth.depth(), forth.stack_top(expected.len() + MORE_CELLS_SHOWN));
+    let found = match usize::try_from(depth) {
+        Ok(_) if top == expected => return Ok(None),
+        Ok(depth) if depth > top.len() => format!("{depth} cells ( .. {})", cells_in_words(&top)),
+        Ok(_) => format!("( {})", cells_in_words(&top)),
+        Err(_) => "an underflow".to_owned(),
+    };
+    Ok(Some(format!("expected the stack ( {}), found {found}", cells_in_words(&expected))))
 }
 
 fn dictionary(call: &mut Call) -> Result<Option<String>> {

@@ -77,8 +77,8 @@ pub fn export(folder: &Path) -> Result<String> {
         files().into_iter().partition(|it| folder.join(it.0).exists());
     for (path, bytes) in &missing {
         let path = folder.join(path);
-        // If the folder cannot be made, the write says so.
-        let _ = path.parent().map(std::fs::create_dir_all);
+        let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+        made.map_err(|error| Failure::unwritable(&path, error))?;
         Interpreter::write(&path, bytes)?;
     }
     let kept = if kept.is_empty() {

@@ -40,6 +40,11 @@ impl Failure {
         ))
     }
 
+    pub(crate) fn unwritable(path: &Path, cause: impl fmt::Display) -> Failure {
+        let name = Origin::Disk(path.into());
+        Failure::failed(format!("{name} cannot be written: {cause}; choose another place"))
+    }
+
     /// A slip in a file's name must not cost the user a file of another kind.
     pub(crate) fn in_the_way(path: &Path, what: &str) -> Failure {
         let name = Origin::Disk(path.into());

@@ -253,10 +253,7 @@ impl Interpreter {
     }
 
     pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-        file::write_atomically(path, bytes).map_err(|error| {
-            let name = Origin::Disk(path.into());
-            Failure::failed(format!("{name} cannot be written: {error}; choose another place"))
-        })
+        file::write_atomically(path, bytes).map_err(|error| Failure::unwritable(path, error))
     }
 }
 

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::reply::write_lines;
 use crate::debugger::{Location, Session, StackTop};
+use crate::forth::chain_in_words;
 use crate::z80::Addr;
 
 /// Cells shown beside a position.
@@ -58,11 +59,7 @@ impl Position {
             t_in_frame: (machine.now() - machine.frame_start()).0,
             pc: machine.pc().0,
             word: forth.current_word(&dictionary).map(|word| dictionary.name_of(word)),
-            chain: forth
-                .call_chain(&dictionary)
-                .iter()
-                .map(|call| dictionary.name_of(call.word))
-                .collect(),
+            chain: forth.names_in_chain(&dictionary),
             source: session
                 .focus(&dictionary)
                 .and_then(|at| session.source_map().locate(&dictionary, at))
@@ -72,13 +69,6 @@ impl Position {
             stack_top: StackTop::of(session.world(), STACK_SHOWN),
         }
     }
-}
-
-/// The innermost few of a long chain.
-pub(super) fn chain_in_words(chain: &[String]) -> String {
-    const SHOWN: usize = 8;
-    let hidden = chain.len().saturating_sub(SHOWN);
-    format!("{}{}", if hidden > 0 { "... > " } else { "" }, chain[hidden..].join(" > "))
 }
 
 impl fmt::Display for Position {

@@ -91,6 +91,11 @@ pub(super) fn joined<T: fmt::Display>(
     items.into_iter().map(|it| it.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// Each with a space after it, as in a stack comment.
+pub(super) fn cells_in_words(cells: &[u16]) -> String {
+    cells.iter().map(|cell| format!("{cell} ")).collect()
+}
+
 pub fn plural(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -4,10 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::position::chain_in_words;
 use super::{Command, Completes, Reply, Topic};
 use crate::debugger::{Input, Session};
-use crate::forth::{Dictionary, Role};
+use crate::forth::{Dictionary, Role, chain_in_words};
 use crate::z80::Addr;
 
 pub const TOPIC: Topic = Topic {

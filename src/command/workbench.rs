@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::position::SourcePlace;
-use super::reply::{joined, plural, write_lines};
+use super::reply::{cells_in_words, joined, plural, write_lines};
 use super::{Call, Command, Completes, Failure, Reply, Result, Topic};
 use crate::debugger::{ExprError, Input, Session};
 use crate::forth::{Dictionary, Kind, Listing, Prompt, Word, sysvar};
@@ -256,8 +256,8 @@ pub struct Returned {
 
 impl fmt::Display for Returned {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cells = |cells: &[u16]| joined(cells.iter().map(|cell| format!("{cell} ")), "");
-        write!(f, "{} ( {}-- {})", self.word, cells(&self.arguments), cells(&self.stack))
+        let (before, after) = (cells_in_words(&self.arguments), cells_in_words(&self.stack));
+        write!(f, "{} ( {before}-- {after})", self.word)
     }
 }
 

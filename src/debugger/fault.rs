@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Location, NotOnTape};
-use crate::forth::explain_error;
+use crate::forth::{chain_in_words, explain_error};
 use crate::machine::Ram;
 use crate::z80::TStates;
 
@@ -51,7 +51,7 @@ impl fmt::Display for Fault {
         let token = self.location.as_ref().map(|it| it.token.text.as_str());
         let mut place = token.map(|text| format!(" at {text}")).unwrap_or_default();
         if !self.chain.is_empty() && self.chain != token.as_slice() {
-            place += &format!(" in {}", self.chain.join(" > "));
+            place += &format!(" in {}", chain_in_words(&self.chain));
         }
         match &self.kind {
             FaultKind::Error(number) => {
@@ -60,6 +60,10 @@ impl fmt::Display for Fault {
                     Some(larger) => write!(f, "; try --ram {larger}"),
                     None => Ok(()),
                 }
+            }
+            // The name after a : is looked up only if that : was compiled.
+            FaultKind::UnknownWord(word) if self.location.iter().any(|it| it.follows(":")) => {
+                write!(f, "unknown word {word}: the definition before it is open; end that with ;")
             }
             FaultKind::UnknownWord(word) => {
                 write!(

@@ -11,7 +11,7 @@ use super::{
     Branch, Breakpoint, BreakpointId, Expr, Format, Input, Note, Outcome, Pace, Race, Replay,
 };
 use super::{SourceFile, Stamped, Tally, Target, Typing, Unattended, Watch, World};
-use crate::forth::{Call, Dictionary};
+use crate::forth::Dictionary;
 use crate::machine::{Keys, Machine, Ram, clock};
 use crate::rom::Rom;
 use crate::z80::TStates;
@@ -175,13 +175,7 @@ impl Session {
     /// the answer until the gauge or the revision changes.
     pub fn chain_at_lowest(&self) -> Vec<String> {
         let world = self.replay(self.world().gauge().lowest.at).world;
-        let dictionary = world.forth().dictionary();
-        world
-            .forth()
-            .call_chain(&dictionary)
-            .iter()
-            .map(|call: &Call| dictionary.name_of(call.word))
-            .collect()
+        world.forth().names_in_chain(&world.forth().dictionary())
     }
 
     /// Makes `input` happen now. In the past, that starts a new future.

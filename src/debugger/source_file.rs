@@ -59,6 +59,14 @@ pub struct Location {
     pub token: Token,
 }
 
+impl Location {
+    /// Whether the token before this one is `text`.
+    pub fn follows(&self, text: &str) -> bool {
+        let tokens = self.file.source.lines.iter().flat_map(|line| &line.tokens);
+        tokens.take_while(|&token| *token != self.token).last().is_some_and(|it| it.text == text)
+    }
+}
+
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}:{}", self.file.origin, self.token.line, self.token.column)

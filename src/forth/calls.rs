@@ -113,6 +113,10 @@ impl Forth<'_> {
         self.unwind(dictionary).calls
     }
 
+    pub fn names_in_chain(&self, dictionary: &Dictionary) -> Vec<String> {
+        self.call_chain(dictionary).iter().map(|call| dictionary.name_of(call.word)).collect()
+    }
+
     /// The word being entered or run.
     pub fn current_word(&self, dictionary: &Dictionary) -> Option<Ca> {
         self.word_being_entered().or_else(|| Some(self.call_chain(dictionary).last()?.word))
@@ -251,6 +255,13 @@ impl Forth<'_> {
             Some(pc.since(entry::NEXT_FROM_HL)).filter(|&it| it < 5).map_or(0, |it| it / 2);
         saved.chain([hl, de, bc]).map(|value| value.wrapping_sub(fetched)).collect()
     }
+}
+
+/// The innermost few of a long chain.
+pub fn chain_in_words(chain: &[String]) -> String {
+    const SHOWN: usize = 8;
+    let hidden = chain.len().saturating_sub(SHOWN);
+    format!("{}{}", if hidden > 0 { "... > " } else { "" }, chain[hidden..].join(" > "))
 }
 
 fn runs_any_word(ca: Ca) -> bool {

@@ -19,7 +19,7 @@ mod view;
 mod word;
 
 pub use bindings::StaleBinding;
-pub use calls::{Call, ReturnCell, Role};
+pub use calls::{Call, ReturnCell, Role, chain_in_words};
 pub use dictionary::Dictionary;
 pub use errors::explain_error;
 pub use float::Float;

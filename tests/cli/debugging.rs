@@ -203,3 +203,14 @@ fn a_quoted_name_in_a_list_may_hold_a_comma() {
     ace.run("enter 7 VARIABLE A,B : GO ;\nbreak GO log $hl' & 0,'A,B', 'A,B' + 1\nenter GO");
     assert_eq!(ace.fields("log")["records"][0]["values"], serde_json::json!([0, 7, 8]));
 }
+
+#[test]
+fn a_runaway_stack_is_reported_in_a_short_line() {
+    let mut ace = Ace::new();
+    let overflow = ace.failure("enter : R 1 DROP R ; R");
+    assert!(overflow.starts_with("ERROR 1 in ... > R > ") && overflow.len() < 100, "{overflow}");
+    ace.run("enter : FILL 0 DO 7 LOOP ; 200 FILL");
+    let expected = format!("expected the stack ( 7 ), found 200 cells ( .. {})", "7 ".repeat(17));
+    assert_eq!(ace.failure("expect stack 7"), expected);
+    assert!(ace.run("break separation 800").text.contains("waits for a rise"));
+}

@@ -279,3 +279,10 @@ fn an_unknown_word_fails_however_long_its_line_took_to_reach_it() {
     let again = folder.run(&["run", "-c", "try enter TYPO", "-c", "wait", "-c", "load next.fth"]);
     assert_eq!(again.status, 0, "{}", again.stderr);
 }
+
+#[test]
+fn a_missing_semicolon_is_named_as_the_cause() {
+    let folder = Folder::new();
+    folder.write("a.fth", ": A 1\n: B 2 ;");
+    assert_refused(&folder.run(&["run", "a.fth"]), 1, &["a.fth:2:3: unknown word B", "with ;"]);
+}

@@ -90,9 +90,7 @@ impl World {
     }
 
     pub(super) fn describe(&self, kind: FaultKind, location: Option<Location>) -> Fault {
-        let dictionary = self.forth().dictionary();
-        let chain = self.forth().call_chain(&dictionary).into_iter();
-        let chain = chain.map(|call| dictionary.name_of(call.word)).collect();
+        let chain = self.forth().names_in_chain(&self.forth().dictionary());
         Fault { kind, at: self.machine.now(), location, chain, ram: self.machine.memory().ram() }
     }
 

@@ -14,7 +14,7 @@ DEFINER ARRAY ALLOT DOES> + ;
 "#;
 
 fn names(ace: &Ace, dictionary: &Dictionary) -> Vec<String> {
-    ace.forth().call_chain(dictionary).iter().map(|call| dictionary.name_of(call.word)).collect()
+    ace.forth().names_in_chain(dictionary)
 }
 
 /// Pushes what a handler would, so that no result depends on where real interrupts happen to land.
