@@ -144,9 +144,6 @@ impl App {
         let outcome = self.player.advance(&mut self.interpreter.session, self.screen.speed, tty);
         #[cfg(feature = "audio")]
         self.audio.iter_mut().for_each(|audio| audio.follow(&self.interpreter.session));
-        for warning in self.interpreter.warnings_of_resumed_load() {
-            self.screen.console.say(Tone::Notice, &warning);
-        }
         match self.interpreter.keep_saved_files() {
             Ok(news) => self.screen.console.say(Tone::Notice, &news.unwrap_or_default()),
             Err(failure) => self.report(failure),
