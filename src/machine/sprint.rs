@@ -105,7 +105,8 @@ impl Sprint<'_> {
         self.review()
     }
 
-    /// As [`Self::plain`], but an LDIR carries on for as long as it is still there to be fetched.
+    /// As [`Self::plain`], with two short cuts for machine code: each CB instruction is compiled on
+    /// its own, and an LDIR carries on for as long as it is still there to be fetched.
     #[inline(always)]
     pub(super) fn in_ram<const CODE: Code>(&mut self) -> Flow {
         let start = self.cpu.pc().index();
@@ -113,6 +114,13 @@ impl Sprint<'_> {
             let bytes = &sprint.cpu.bus.slow.board.memory.bytes;
             u16::from_be_bytes([bytes[start], bytes[start + 1]]) == LDIR
         };
+        if const { CODE == 0xCB } {
+            return seq_macro::seq!(SECOND in 0..=255 {
+                match self.cpu.bus.slow.board.memory.bytes[start + 1] {
+                    #(SECOND => self.plain::<{ 0xCB00 + SECOND }>(),)*
+                }
+            });
+        }
         if const { CODE != LDIR >> 8 } || !is_ldir(self) {
             return self.plain::<CODE>();
         }
