@@ -128,6 +128,7 @@ impl Machine {
 
     /// Runs at least one instruction, then on to the first boundary at or after `until`, or to a signal.
     pub fn run(&mut self, until: TStates, probes: &mut Probes, alarms: Alarms) -> Signals {
+        let alarms = &alarms;
         probes.prepare(&self.firmware, self.memory().ram());
         loop {
             self.step(if probes.single_step { TStates(0) } else { until }, probes);
@@ -195,7 +196,7 @@ impl Machine {
     }
 
     /// Does the frame's bookkeeping at an instruction boundary, and collects what is to be said of it.
-    fn arrive(&mut self, probes: &mut Probes, alarms: Alarms) -> Signals {
+    fn arrive(&mut self, probes: &mut Probes, alarms: &Alarms) -> Signals {
         if self.settle_interrupt() {
             Slow::new(&mut self.board, probes).signal(Signals::FRAME_DONE);
         }

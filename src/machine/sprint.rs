@@ -43,7 +43,7 @@ pub(super) struct Sprint<'a> {
 
 /// Runs to the first boundary at or after `limit`, or to any earlier one that might need attention.
 /// No interrupt may be due before `limit`.
-pub(super) fn sprint(machine: &mut Machine, probes: &mut Probes, alarms: Alarms, limit: TStates) {
+pub(super) fn sprint(machine: &mut Machine, probes: &mut Probes, alarms: &Alarms, limit: TStates) {
     loop {
         let leg = if machine.pc().index() < ROM_SIZE { leg::<true> } else { leg::<false> };
         if leg(machine, probes, alarms, limit.0) == Exit::Sprint {
@@ -58,13 +58,17 @@ pub(super) fn sprint(machine: &mut Machine, probes: &mut Probes, alarms: Alarms,
 fn leg<const IN_ROM: bool>(
     machine: &mut Machine,
     probes: &mut Probes,
-    alarms: Alarms,
+    alarms: &Alarms,
     limit: u64,
 ) -> Exit {
     let listening = machine.is_listening();
     let cpu = Cpu::new(&mut machine.registers, Wiring::new(&mut machine.board, probes, listening));
-    let mut sprint =
-        Sprint { cpu, alarms, limit, last_sequence_start: limit.saturating_sub(LONGEST_SEQUENCE) };
+    let mut sprint = Sprint {
+        cpu,
+        alarms: *alarms,
+        limit,
+        last_sequence_start: limit.saturating_sub(LONGEST_SEQUENCE),
+    };
     let exit = loop {
         let (pc, bus) = (sprint.cpu.pc(), &sprint.cpu.bus);
         let opcode = || u16::from(bus.slow.board.memory.bytes[pc.index()]);

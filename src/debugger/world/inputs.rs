@@ -31,6 +31,8 @@ impl World {
         input.min(self.state.typist.due).min(self.state.hand.due())
     }
 
+    /// Never inlined: a reset builds 64 KiB on the stack, whose probing would flush the cache.
+    #[inline(never)]
     fn work_off(&mut self, inputs: &[Stamped], before: TStates, event: &mut Event) {
         loop {
             let (due, now) = (self.state.typist.due.min(self.state.hand.due()), self.state.now);
