@@ -130,7 +130,10 @@ fn stall(terminal: &mut Terminal) {
     terminal.link.is_stalled = false;
     terminal
         .wait_until("the pause", |it| it.text().contains("PAUSED") && frames(it) > before + 500);
-    let (ran, stale) = (frames(terminal) - before, terminal.received.len() - bytes);
+    let stale = terminal.received.len() - bytes;
+    // The counter may so far be only half redrawn.
+    terminal.pass(Duration::from_secs(1));
+    let ran = frames(terminal) - before;
     println!(
         "stalled for 20 s, then Ctrl-C: {ran} frames of {expected:.0}, {stale} bytes to catch up, {memory} to {}",
         resident(terminal)
