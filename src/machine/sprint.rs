@@ -121,7 +121,7 @@ impl Sprint<'_> {
         if const { CODE == 0xCB } {
             return seq_macro::seq!(SECOND in 0..=255 {
                 match self.cpu.bus.slow.board.memory.bytes[start + 1] {
-                    #(SECOND => self.plain::<{ 0xCB00 + SECOND }>(),)*
+                    #(SECOND => self.plain::<{ Code::from_be_bytes([0xCB, SECOND]) }>(),)*
                 }
             });
         }
