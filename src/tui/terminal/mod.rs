@@ -28,7 +28,8 @@ use threads::{Message, Writer};
 
 /// Alternate screen, no cursor, no wrapping, bracketed paste, focus reports.
 const ENTER: &str = "\x1B[?1049h\x1B[?25l\x1B[?7l\x1B[?2004h\x1B[?1004h";
-const LEAVE: &str = "\x1B[m\x1B[?1004l\x1B[?2004l\x1B[?7h\x1B[?25h\x1B[?1049l";
+/// It clears first, for terminals with no alternate screen and for tmux after a resize.
+const LEAVE: &str = "\x1B[m\x1B[H\x1B[2J\x1B[?1004l\x1B[?2004l\x1B[?7h\x1B[?25h\x1B[?1049l";
 /// All of the kitty keyboard protocol, and the question whether it took.
 const PUSH_KEYBOARD: &str = "\x1B[>31u\x1B[?u";
 const POP_KEYBOARD: &str = "\x1B[<u";
