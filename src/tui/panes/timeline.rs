@@ -19,6 +19,7 @@ const REACH: usize = 500;
 
 struct Entry {
     at: TStates,
+    is_present: bool,
     text: String,
     style: Style,
     command: String,
@@ -33,11 +34,11 @@ pub fn draw(scene: Scene, sheet: &mut Sheet) {
     let mut entries = entries(scene);
     let present = entries.partition_point(|entry| entry.at <= now);
     let command = format!("goto {}", scene.session.now());
-    entries.insert(present, Entry { at: now, text: "now".to_owned(), style: theme.title, command });
+    let (text, style) = ("now".to_owned(), theme.title);
+    entries.insert(present, Entry { at: now, is_present: true, text, style, command });
     let line = |entry: &Entry| {
         let frames = in_frames(entry.at - now) - in_frames(now - entry.at);
-        let when =
-            if entry.style == theme.title { "▶".to_owned() } else { format!("{frames:+.1}") };
+        let when = if entry.is_present { "▶".to_owned() } else { format!("{frames:+.1}") };
         Line::from(vec![scene.faint(format!("{when:>8}  ")), styled(&entry.text, entry.style)])
     };
     if let Some(chosen) = sheet.list(theme, (&entries, present), line) {
@@ -65,7 +66,13 @@ fn keys_at(session: &Session, at: TStates) -> Keys {
 
 fn entries(scene: Scene) -> Vec<Entry> {
     let (theme, session, now) = (scene.theme, scene.session, scene.world().machine().now());
-    let entry = |at, text, style| Entry { at, text, style, command: format!("goto {at}") };
+    let entry = |at, text, style| Entry {
+        at,
+        is_present: false,
+        text,
+        style,
+        command: format!("goto {at}"),
+    };
     let nearby = [false, true].into_iter().flat_map(|after| happenings(session, now, after, REACH));
     let mut entries = Vec::from_iter(nearby.map(|Happening { at, kind, text }| {
         let style = match kind {

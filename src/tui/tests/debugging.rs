@@ -115,6 +115,12 @@ fn the_timeline_goes_to_a_key_and_back_to_a_future_that_was_left() {
 }
 
 #[test]
+fn the_timeline_marks_only_the_present_in_a_theme_whose_styles_coincide() {
+    let mut desk = Desk::open(&[DEADLINE, "theme mono", "break DPOLL", "frame 3"]);
+    assert_eq!(desk.keys("5").shows("hit DPOLL").text().matches("       >  ").count(), 1);
+}
+
+#[test]
 fn the_words_page_watches_and_the_profile_sorts() {
     let mut desk = Desk::open(&["load ~/count.fth", "start COUNT", "mark", "frame 5"]);
     desk.keys("7 w Down b 0").shows("1 BUMP hits 0").shows("N ").keys("8").shows("incl%");
