@@ -21,6 +21,8 @@ const TRACED_ON_SCREEN: usize = 40;
 const TRACED_TO_FILE: usize = 200_000;
 const MOST_TRACED: usize = 1_000_000;
 const DEEPEST_INDENT: usize = 24;
+const EARLIER_CALLS: &str = "... earlier calls left out; `last N` keeps more";
+const NO_CALLS: &str = "no such word has run since the last `mark`";
 
 pub const TOPIC: Topic = Topic {
     title: "Measuring",
@@ -189,16 +191,21 @@ fn profile(call: &mut Call) -> Result {
     }
 }
 
-/// A slip of the tab key must not replace the program with a report on it.
 fn write_report(call: &Call, file: &str, what: &str, text: &str) -> Result {
     let path = call.interpreter.path_of(file);
-    let (name, real) = (Origin::Disk(path.clone()), path.canonicalize().ok());
-    let is_source = |origin: &Origin| real.is_some() && origin.path().canonicalize().ok() == real;
-    if call.interpreter.session.sources().iter().any(|it| is_source(&it.origin)) {
-        return Err(Failure::in_the_way(&path, "a source file of this program"));
-    }
+    let is_report = |old: &[u8]| String::from_utf8_lossy(old).lines().all(is_report_line);
+    Interpreter::check_replaceable(&path, "a trace or folded stacks", is_report)?;
     Interpreter::write(&path, text.as_bytes())?;
-    Ok(Reply::message(format!("wrote {what} to {name}")))
+    Ok(Reply::message(format!("wrote {what} to {}", Origin::Disk(path))))
+}
+
+fn is_report_line(line: &str) -> bool {
+    let is_number = |text: &str| text.parse::<u64>().is_ok();
+    match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [_chain, t_states] => is_number(t_states),
+        ["T", t_states, ..] => is_number(t_states) && line.ends_with(')'),
+        _ => [EARLIER_CALLS, NO_CALLS].contains(&line),
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -278,7 +285,7 @@ pub struct Trace {
 impl fmt::Display for Trace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.truncated {
-            writeln!(f, "... earlier calls left out; `last N` keeps more")?;
+            writeln!(f, "{EARLIER_CALLS}")?;
         }
         let line = |TracedCall { t_states, depth, word, before, after }: &TracedCall| {
             let word =
@@ -286,7 +293,7 @@ impl fmt::Display for Trace {
             let after = after.as_ref().map_or("? ".to_owned(), ToString::to_string);
             format!("T {t_states}  {word:20} ( {before}-- {after})")
         };
-        write_lines(f, self.calls.iter().map(line), "no such word has run since the last `mark`")
+        write_lines(f, self.calls.iter().map(line), NO_CALLS)
     }
 }
 

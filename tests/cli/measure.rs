@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Ace;
+use crate::support::{Ace, Folder};
 use crate::workbench::{PROGRAM, loaded};
 
 const POLLING: &str =
@@ -79,7 +79,7 @@ fn recursion_counts_once_and_folded_stacks_add_up() {
 
     let source = folder.path("main.fth");
     assert!(
-        ace.failure(&format!("profile folded {}", source.display())).contains("is a source file")
+        ace.failure(&format!("profile folded {}", source.display())).contains("is not a trace")
     );
     assert!(std::fs::read_to_string(source).unwrap().starts_with(": DOWN"));
 }
@@ -136,4 +136,19 @@ fn a_trace_shows_the_stack_around_each_word() {
         traced(&mut ace, "trace"),
         ["BAD ( 9 -- ? )", "0 ( 9 -- 9 0 )", "PICK ( 9 0 -- ? )"]
     );
+}
+
+#[test]
+fn a_report_replaces_an_earlier_report_and_nothing_else() {
+    let (folder, mut ace) = (Folder::new(), Ace::new());
+    ace.run(&format!("enter {POLLING}\nstart MAIN\nframe 5"));
+    let report = folder.path("report").display().to_string();
+    for command in ["trace last 3 to", "profile folded", "trace DUP to", "profile folded"] {
+        assert!(ace.run(&format!("{command} {report}")).text.starts_with("wrote "));
+        for text in [": A 1 ;", "load a.fth\nframe 10", "T 5 and other notes"] {
+            let path = folder.write("other", text);
+            assert!(ace.failure(&format!("{command} {path}")).contains("choose another name"));
+            assert_eq!(std::fs::read_to_string(path).unwrap(), text);
+        }
+    }
 }
