@@ -15,7 +15,7 @@ const SESSION: &str = "session.acescope";
 const DRAFTS: &str = "unsaved.toml";
 /// Present until a start has told the user about the rescue.
 const UNMENTIONED: &str = "new";
-/// Older rescues are deleted, unless they hold unsaved text.
+/// Older rescues are deleted, unless they hold unsaved text or the user has yet to hear of them.
 const KEPT: usize = 10;
 
 #[derive(Clone, Debug)]
@@ -96,7 +96,7 @@ impl Rescue {
         match saved {
             Ok(folder) => {
                 let old = self.newest_first().into_iter().skip(KEPT);
-                old.filter(|it| !it.join(DRAFTS).exists())
+                old.filter(|it| [DRAFTS, UNMENTIONED].iter().all(|name| !it.join(name).exists()))
                     .for_each(|it| drop(fs::remove_dir_all(it)));
                 describe(&folder, true)
             }
@@ -171,11 +171,13 @@ mod tests {
     }
 
     #[test]
-    fn old_sessions_go_but_unsaved_text_stays() {
+    fn old_sessions_go_once_mentioned_but_unsaved_text_stays() {
         let root = tempfile::tempdir().unwrap();
         let rescue = Rescue::in_folder(root.path().into());
         save(&rescue, "", &[Draft { path: "a".into(), bytes: Vec::new(), is_outdated: false }]);
         (0..KEPT + 5).for_each(|_| drop(save(&rescue, "", &[])));
+        assert_eq!(rescue.notices().len(), KEPT + 6);
+        save(&rescue, "", &[]);
         assert_eq!(rescue.newest_first().len(), KEPT + 1);
     }
 
