@@ -69,6 +69,9 @@ fn lacks(character: char) -> String {
     let number = u32::from(character);
     let remedy = match character {
         '\0' => return "this is not FORTH source: it holds zero bytes; save it as UTF-8".into(),
+        char::REPLACEMENT_CHARACTER => {
+            return "this character is not in UTF-8; save the file as that".into();
+        }
         '“' | '”' => "write \" instead",
         '‘' | '’' => "write ' instead",
         '–' | '—' | '−' => "write - instead",

@@ -77,6 +77,7 @@ fn what_cannot_be_typed_is_named_with_its_place() {
         error("1\n: A .\" café\" ;"),
         "2:11: the Ace has no character 'é' (U+00E9); it has only ASCII, £ and ©"
     );
+    assert!(error(": A .\" \u{FFFD}5\" ;").starts_with("1:8: this character is not in UTF-8"));
     assert!(error(": A .“ x” ;").ends_with("write \" instead"));
     assert!(error("\u{1B}[2J").contains("'\\u{1b}'"));
     assert_eq!(error(": A .\" open ;\n\""), "1:5: this string has no closing \" on its line");
