@@ -40,14 +40,8 @@ impl ConfigFile {
             }
             other => other.map_err(|error| complain(format!(" cannot be read: {error}")))?,
         };
-        let mut config: ConfigFile = toml::from_slice(&bytes).map_err(|error| {
-            let before = bytes.iter().take(error.span().map_or(0, |span| span.start));
-            complain(format!(
-                ":{}: {}",
-                1 + before.filter(|&&byte| byte == b'\n').count(),
-                error.message()
-            ))
-        })?;
+        let mut config: ConfigFile =
+            file::parse_toml(&bytes).map_err(|error| complain(format!(":{error}")))?;
         // Paths must mean the same from any folder.
         let anchored = |it: &Path| path.parent().unwrap_or(path).join(file::in_home(it));
         config.rom =

@@ -1,12 +1,14 @@
 //! The command table, which drives parsing, completion, help and the reference page.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use super::args::split_word;
 use super::reply::joined;
 use super::{Args, Failure, Host, Interpreter, Reply, Result};
 use crate::debugger::{Session, machine_value_names};
 use crate::machine::Keys;
+use crate::media::file;
 
 /// What a handler works with.
 pub struct Call<'a> {
@@ -171,7 +173,7 @@ pub fn complete(line: &str, session: &Session) -> Vec<String> {
 
 fn paths_starting(partial: &str) -> Vec<String> {
     let folder = &partial[..partial.rfind('/').map_or(0, |slash| slash + 1)];
-    let entries = std::fs::read_dir(if folder.is_empty() { "." } else { folder })
+    let entries = std::fs::read_dir(Path::new(".").join(file::in_home(Path::new(folder))))
         .into_iter()
         .flatten()
         .flatten();

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use serde::de::DeserializeOwned;
+
 use super::MAX_FILE_BYTES;
 
 /// `path` with a leading `~` spelled out, as a shell would.
@@ -24,6 +26,22 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
     }
     Ok(bytes)
+}
+
+/// What is wrong with a TOML file, and on which line.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{line}: {message}")]
+pub struct TomlError {
+    line: usize,
+    message: String,
+}
+
+pub fn parse_toml<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, TomlError> {
+    toml::from_slice(bytes).map_err(|error| {
+        let before = bytes.iter().take(error.span().map_or(0, |span| span.start));
+        let line = 1 + before.filter(|&&byte| byte == b'\n').count();
+        TomlError { line, message: error.message().to_owned() }
+    })
 }
 
 /// Whatever happens, `path` holds either its old bytes or all of the new ones. A link is followed,

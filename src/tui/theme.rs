@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::picture::Ink;
 use super::terminal::{Abilities, Colours, Repertoire};
+use crate::media::file;
 
 pub const BUILT_IN: [(&str, &str); 5] = [
     ("dark", include_str!("../../themes/dark.toml")),
@@ -93,20 +94,23 @@ impl Theme {
         if let Some(text) = built_in(name) {
             return Theme::parse(text, colours, None);
         }
-        if !Path::new(name).is_file() {
+        let path = file::in_home(Path::new(name));
+        if !path.is_file() {
             return Err(format!("there is no theme {name}; give {} or a .toml file", names()));
         }
-        std::fs::read_to_string(name)
+        file::read(&path)
             .map_err(|error| error.to_string())
-            .and_then(|text| Theme::parse(&text, colours, Some("dark")))
+            .and_then(|text| Theme::parse(text, colours, Some("dark")))
             .map_err(|cause| format!("cannot use the theme {name}: {cause}"))
     }
 
-    fn parse(text: &str, colours: Colours, usual_base: Option<&str>) -> Result<Theme, String> {
-        let file: ThemeFile = toml::from_str(text).map_err(|error| {
-            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-            format!("line {}: {}", before.split('\n').count(), error.message())
-        })?;
+    fn parse(
+        text: impl AsRef<[u8]>,
+        colours: Colours,
+        usual_base: Option<&str>,
+    ) -> Result<Theme, String> {
+        let file: ThemeFile =
+            file::parse_toml(text.as_ref()).map_err(|error| format!("line {error}"))?;
         let mut theme = match file.base.as_deref().or(usual_base) {
             None => Theme::default(),
             Some(base) if built_in(base).is_some() => Theme::read(base, colours)?,
