@@ -5,13 +5,13 @@ use std::fmt;
 use serde::Serialize;
 
 use super::reply::{joined, plural, write_lines};
-use super::{Args, Call, Command, Completes, Failure, Interpreter, Reply, Result, Topic};
+use super::{Args, Call, Command, Completes, Failure, Reply, Result, Topic};
 use crate::debugger::{
     Breakpoint, BreakpointId, Expr, ExprError, Format, Location, Notation, Origin, Session,
     SourceLine, Target, Watch,
 };
 use crate::forth::{Dictionary, Word};
-use crate::z80::{Addr, TStates};
+use crate::z80::TStates;
 
 pub const TOPIC: Topic = Topic {
     title: "Breakpoints and watches",
@@ -221,16 +221,6 @@ fn place(call: &mut Call) -> Result<Expr> {
     match expr.place_or_address(session.world(), &session.dictionary()) {
         Ok(_) | Err(ExprError::UnknownWord(_)) => Ok(expr),
         Err(error) => Err(error.into()),
-    }
-}
-
-impl Interpreter {
-    pub fn address(&self, expr: &Expr) -> Result<Addr> {
-        let value = self.eval(expr)?;
-        let address = u16::try_from(value).map(Addr);
-        address.map_err(|_| {
-            Failure::bad_input(format!("{value} is not an address; they run from 0 to 65535"))
-        })
     }
 }
 

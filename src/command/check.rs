@@ -3,7 +3,7 @@
 use super::inspect::Screen;
 use super::reply::{cells_in_words, joined};
 use super::{Args, Call, Command, Completes, Failure, Reply, Result, Severity, Topic};
-use crate::debugger::Expr;
+use crate::debugger::{Expr, as_cell};
 use crate::forth::{Kind, Word};
 use crate::machine::charset;
 use crate::z80::Addr;
@@ -30,7 +30,7 @@ pub const TOPIC: Topic = Topic {
             completes: Completes::Commands,
             run: |call| match call.interpreter.execute(call.args.verbatim(), call.host) {
                 Err(failure)
-                    if failure.severity == Severity::Failed && !failure.is_cancellation() =>
+                    if failure.severity == Severity::Failed && !failure.is_cancellation =>
                 {
                     Ok(Reply::message(failure))
                 }
@@ -86,8 +86,7 @@ impl Call<'_> {
         let mut cells = Vec::new();
         while !self.args.is_empty() {
             let value = self.interpreter.eval(&self.args.term("a number")?)?;
-            let cell =
-                u16::try_from(value).ok().or(i16::try_from(value).ok().map(i16::cast_unsigned));
+            let cell = as_cell(value);
             cells.push(
                 cell.ok_or_else(|| self.args.misuse(format!("{value} does not fit in a cell")))?,
             );

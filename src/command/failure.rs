@@ -5,8 +5,6 @@ use std::path::Path;
 
 use crate::debugger::{ExprError, Fault, Location, Origin};
 
-const CANCELLED: &str = "cancelled";
-
 /// Each value is an exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -23,11 +21,14 @@ pub struct Failure {
     pub(crate) message: String,
     /// The file, line and column at fault, for an editor to go to.
     pub(crate) place: Option<(Origin, u32, u32)>,
+    /// The user called the work off.
+    pub(crate) is_cancellation: bool,
 }
 
 impl Failure {
     pub(crate) fn failed(message: impl ToString) -> Failure {
-        Failure { severity: Severity::Failed, message: message.to_string(), place: None }
+        let message = message.to_string();
+        Failure { severity: Severity::Failed, message, place: None, is_cancellation: false }
     }
 
     pub(crate) fn bad_input(message: impl ToString) -> Failure {
@@ -52,11 +53,7 @@ impl Failure {
     }
 
     pub(crate) fn cancelled() -> Failure {
-        Failure::failed(CANCELLED)
-    }
-
-    pub(crate) fn is_cancellation(&self) -> bool {
-        self.message.ends_with(CANCELLED)
+        Failure { is_cancellation: true, ..Failure::failed("cancelled") }
     }
 
     /// The exit status that `acescope run` gives for it: 1, or 2 for bad usage or input.
@@ -75,7 +72,7 @@ impl std::error::Error for Failure {}
 
 impl From<ExprError> for Failure {
     fn from(error: ExprError) -> Failure {
-        if matches!(error, ExprError::Syntax(_)) {
+        if matches!(error, ExprError::Syntax(_) | ExprError::NotAnAddress(_)) {
             Failure::bad_input(error)
         } else {
             Failure::failed(error)

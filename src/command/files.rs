@@ -156,7 +156,9 @@ fn open_session(call: &mut Call, origin: &Origin, bytes: &[u8]) -> Result {
     call.args.end()?;
     let opened = Session::from_bytes(bytes, call.interpreter.session.rom(), call.host);
     let (mut session, recipe) = opened.map_err(|error| match error {
-        OpenError::Cancelled => Failure::failed(format!("{origin} {error}")),
+        OpenError::Cancelled => {
+            Failure { message: format!("{origin} {error}"), ..Failure::cancelled() }
+        }
         _ => Failure::bad_input(format!("{origin} {error}")),
     })?;
     session.take_over_from(&call.interpreter.session);

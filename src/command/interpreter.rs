@@ -10,6 +10,7 @@ use super::{Args, Call, Failure, Reply, Result, examples, find};
 pub use crate::debugger::Unattended;
 use crate::debugger::{Expr, Origin, Pace, Profile, Session};
 use crate::media::file;
+use crate::z80::Addr;
 
 const DEEPEST_NESTING: usize = 16;
 const LONGEST_LINE: usize = 64 << 10;
@@ -134,6 +135,10 @@ impl Interpreter {
 
     pub fn eval(&self, expr: &Expr) -> Result<i64> {
         Ok(expr.eval(self.session.world(), &self.session.dictionary())?)
+    }
+
+    pub fn address(&self, expr: &Expr) -> Result<Addr> {
+        Ok(expr.address(self.session.world(), &self.session.dictionary())?)
     }
 
     /// Lines are run as they arrive, so that another program can hold a conversation.

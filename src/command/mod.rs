@@ -36,13 +36,13 @@ pub use history::{Happening, HappeningKind, happenings};
 pub use inspect::disassembly;
 pub use interpreter::{Host, Interpreter, Settings, Unattended};
 pub use measure::{Coverage, ProfileLine, ProfileOrder, ProfileReport};
-pub use motion::{Moved, wait_for_prompt};
+pub use motion::{Moved, StopKind, wait_for_prompt};
 pub use position::Position;
 pub use race::RaceReport;
 pub use reply::{Reply, plural, printable};
 pub use stacks::{role_in_words, separation_in_words};
 pub use table::{Call, Command, Completes, Topic, complete, find, topics};
-pub use tape::{TapeReport, TapeRow};
+pub use tape::{Motor, TapeReport, TapeRow};
 pub use workbench::{FileTotal, WordLine, WordList};
 
 pub type Result<T = Reply> = std::result::Result<T, Failure>;

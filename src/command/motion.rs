@@ -101,11 +101,22 @@ pub const TOPIC: Topic = Topic {
     ],
 };
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StopKind {
+    Done,
+    Breakpoint,
+    Crash,
+    Prompt,
+    Limit,
+    Start,
+    Cancelled,
+}
+
 /// Where a running command ended, and why.
 #[derive(Clone, Debug, Serialize)]
 pub struct Moved {
-    /// `done`, `breakpoint`, `prompt`, `limit`, `start`, `crash` or `cancelled`.
-    pub stop: &'static str,
+    pub stop: StopKind,
     /// The same in words. Empty when it did all that was asked.
     pub reason: String,
     pub breakpoint: Option<u32>,
@@ -141,13 +152,13 @@ impl Moved {
     pub fn new(session: &Session, outcome: &Outcome) -> Moved {
         let hit = if let Stop::Breakpoint(hit) = &outcome.stop { Some(hit) } else { None };
         let (stop, reason) = match &outcome.stop {
-            Stop::Arrived => ("done", String::new()),
-            Stop::Breakpoint(hit) => ("breakpoint", describe(session, hit)),
-            Stop::Crash => ("crash", "crashed to address 0".into()),
-            Stop::Prompt => ("prompt", "at the prompt".into()),
-            Stop::Limit => ("limit", "still running".into()),
-            Stop::Start => ("start", "at power-on".into()),
-            Stop::Cancelled => ("cancelled", "cancelled".into()),
+            Stop::Arrived => (StopKind::Done, String::new()),
+            Stop::Breakpoint(hit) => (StopKind::Breakpoint, describe(session, hit)),
+            Stop::Crash => (StopKind::Crash, "crashed to address 0".into()),
+            Stop::Prompt => (StopKind::Prompt, "at the prompt".into()),
+            Stop::Limit => (StopKind::Limit, "still running".into()),
+            Stop::Start => (StopKind::Start, "at power-on".into()),
+            Stop::Cancelled => (StopKind::Cancelled, "cancelled".into()),
         };
         let change = hit
             .and_then(|it| if let Cause::Wrote(change) = it.cause { Some(change) } else { None });

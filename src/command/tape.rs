@@ -28,12 +28,26 @@ pub struct TapeReport {
     pub files: Vec<TapeRow>,
     /// How much of the tape has been played, from 0 to 1.
     pub position: f64,
-    /// `stopped`, `playing`, `recording` or `waiting`.
-    pub motor: &'static str,
+    pub motor: Motor,
     /// Why it is waiting.
     pub waiting: Option<String>,
     /// Where SAVE and BSAVE append.
     pub saves_to: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Motor {
+    Stopped,
+    Playing,
+    Recording,
+    Waiting,
+}
+
+impl fmt::Display for Motor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -66,10 +80,10 @@ impl TapeReport {
             files: (1..).zip(cassette.iter().flat_map(|it| it.files.iter())).map(row).collect(),
             position: cassette.map_or(0.0, |it| played(0, it.pulses.len())),
             motor: match () {
-                () if waiting.is_some() => "waiting",
-                () if world.recorder().is_recording(now) => "recording",
-                () if deck.is_rolling(now) && !deck.is_at_end() => "playing",
-                () => "stopped",
+                () if waiting.is_some() => Motor::Waiting,
+                () if world.recorder().is_recording(now) => Motor::Recording,
+                () if deck.is_rolling(now) && !deck.is_at_end() => Motor::Playing,
+                () => Motor::Stopped,
             },
             waiting,
             saves_to: interpreter.archive.destination.to_string(),

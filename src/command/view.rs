@@ -136,7 +136,7 @@ pub const TOPIC: Topic = Topic {
         Command {
             completes: Completes::Names,
             ..row("memory", "ADDR", "Show the memory pane at an address, such as `&DU`", |call| {
-                Ok(View::Memory(Addr(call.interpreter.eval(&call.args.expr()?)? as u16)).into())
+                Ok(View::Memory(call.interpreter.address(&call.args.expr()?)?).into())
             })
         },
         Command {

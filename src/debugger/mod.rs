@@ -41,7 +41,7 @@ mod watch;
 mod world;
 
 pub use breakpoint::{Breakpoint, BreakpointId, Cause, Hit, Target};
-pub use expr::{Expr, ExprError, Place, machine_value_names};
+pub use expr::{Expr, ExprError, Place, as_cell, machine_value_names};
 pub use fault::{Fault, FaultKind};
 pub use format::{Format, Notation};
 pub use forward::{Outcome, Stop, WAIT_LIMIT};

@@ -68,7 +68,6 @@ struct StoredBreakpoint {
 #[derive(Serialize, Deserialize)]
 struct StoredWatch {
     expr: Expr,
-    #[serde(default)]
     format: Format,
     since: TStates,
 }

@@ -69,6 +69,10 @@ impl Kind {
         }
     }
 
+    pub fn holds_data(self) -> bool {
+        matches!(self, Kind::Variable | Kind::Constant | Kind::Create | Kind::Child)
+    }
+
     pub fn has_thread(self) -> bool {
         matches!(self, Kind::Colon | Kind::Definer | Kind::Compiler)
     }

@@ -214,3 +214,13 @@ fn a_runaway_stack_is_reported_in_a_short_line() {
     assert_eq!(ace.failure("expect stack 7"), expected);
     assert!(ace.run("break separation 800").text.contains("waits for a rise"));
 }
+
+#[test]
+fn an_address_may_be_a_signed_cell_but_never_wraps_round() {
+    let mut ace = Ace::with(&acescope::Options::default().ram(acescope::Ram::K51));
+    ace.run("set byte(-20000) 7");
+    assert_eq!(ace.fields("dump 45536 1")["hex"], "07");
+    for line in ["set byte(81000) 1", "print cell(81000)", "break write 81000", "memory 81000"] {
+        assert!(ace.failure(line).contains("81000 is not an address"), "{line}");
+    }
+}

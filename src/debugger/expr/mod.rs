@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use super::World;
-use crate::forth::{Dictionary, Kind, Word};
+use crate::forth::{Dictionary, Kind};
 use crate::machine::Memory;
 use crate::z80::{Addr, Register};
 use value::MachineValue;
@@ -28,6 +28,8 @@ pub enum ExprError {
     NoValue(String, Kind),
     #[error("{0} is not a variable, byte(ADDR) or cell(ADDR)")]
     NotAPlace(String),
+    #[error("{0} is not an address; they run from 0 to 65535")]
+    NotAnAddress(i64),
     #[error("division by zero")]
     DivisionByZero,
     #[error("the data stack is empty, so it has no $tos")]
@@ -103,11 +105,15 @@ impl Expr {
         self.tree.eval(world, dictionary)
     }
 
+    pub fn address(&self, world: &World, dictionary: &Dictionary) -> Result<Addr> {
+        address(self.eval(world, dictionary)?)
+    }
+
     /// The memory that a variable's name, `byte(..)` or `cell(..)` stands for.
     pub fn place(&self, world: &World, dictionary: &Dictionary) -> Result<Place> {
         match self.tree.bind(dictionary) {
             Node::Unary(kind @ (Unary::Byte | Unary::Cell), at) => {
-                let at = Addr(at.eval(world, dictionary)? as u16);
+                let at = address(at.eval(world, dictionary)?)?;
                 Ok(Place { at, bytes: if kind == Unary::Byte { 1 } else { 2 } })
             }
             Node::Unbound(error @ ExprError::UnknownWord(_)) => Err(error),
@@ -118,7 +124,7 @@ impl Expr {
     /// As [`Self::place`], but any other value is the address of one byte.
     pub fn place_or_address(&self, world: &World, dictionary: &Dictionary) -> Result<Place> {
         self.place(world, dictionary)
-            .or_else(|_| Ok(Place { at: Addr(self.eval(world, dictionary)? as u16), bytes: 1 }))
+            .or_else(|_| Ok(Place { at: self.address(world, dictionary)?, bytes: 1 }))
     }
 
     pub fn as_register(&self) -> Option<Register> {
@@ -158,22 +164,28 @@ impl Expr {
     }
 }
 
-fn holds_data(word: &Word) -> bool {
-    matches!(word.kind, Kind::Variable | Kind::Constant | Kind::Create | Kind::Child)
+/// A negative cell will do, since that is how `.` prints an address above 32767.
+fn address(value: i64) -> Result<Addr> {
+    as_cell(value).map(Addr).ok_or(ExprError::NotAnAddress(value))
+}
+
+/// The cell that holds `value`, signed or not.
+pub fn as_cell(value: i64) -> Option<u16> {
+    u16::try_from(value).ok().or(i16::try_from(value).ok().map(i16::cast_unsigned))
 }
 
 impl Node {
     fn bind(&self, dictionary: &Dictionary) -> Node {
         let bound = |node: &Node| Box::new(node.bind(dictionary));
-        let address = |at: Addr| Node::Number(at.0.into());
+        let number = |at: Addr| Node::Number(at.0.into());
         match self {
             Node::Word(name) | Node::AddressOf(name) => match (self, dictionary.find(name)) {
                 (_, None) => Node::Unbound(ExprError::UnknownWord(name.clone())),
                 (Node::AddressOf(_), Some(word)) => {
-                    address(if holds_data(word) { word.pf() } else { word.ca.0 })
+                    number(if word.kind.holds_data() { word.pf() } else { word.ca.0 })
                 }
-                (_, Some(word)) if holds_data(word) => {
-                    Node::Unary(Unary::Cell, Box::new(address(word.pf())))
+                (_, Some(word)) if word.kind.holds_data() => {
+                    Node::Unary(Unary::Cell, Box::new(number(word.pf())))
                 }
                 (_, Some(word)) => Node::Unbound(ExprError::NoValue(word.name.clone(), word.kind)),
             },
@@ -197,7 +209,7 @@ impl Node {
             Node::Machine(value) => value.read(world)?,
             Node::Register(register) => world.machine().registers.get(*register).into(),
             Node::Unary(operator, operand) => {
-                operator.apply(eval(operand)?, world.machine().memory())
+                operator.apply(eval(operand)?, world.machine().memory())?
             }
             Node::Choice(parts) => {
                 let [condition, if_true, if_false] = &**parts;
@@ -213,15 +225,15 @@ impl Node {
 }
 
 impl Unary {
-    fn apply(self, value: i64, memory: &Memory) -> i64 {
-        match self {
+    fn apply(self, value: i64, memory: &Memory) -> Result<i64> {
+        Ok(match self {
             Unary::Negate => value.wrapping_neg(),
             Unary::Not => (value == 0).into(),
             Unary::Invert => !value,
-            Unary::Byte => memory.byte(Addr(value as u16)).into(),
-            Unary::Cell => memory.cell(Addr(value as u16)).into(),
+            Unary::Byte => memory.byte(address(value)?).into(),
+            Unary::Cell => memory.cell(address(value)?).into(),
             Unary::Signed => (value as i16).into(),
-        }
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use crossterm::event::{KeyCode, KeyEventKind};
 
 use crate::command::view::View;
-use crate::command::{Host, Moved, Reply};
+use crate::command::{Host, Moved, Reply, StopKind};
 use crate::debugger::{Pace, Progress};
 use crate::tui::console::Tone;
 use crate::tui::screen::Screen;
@@ -103,8 +103,8 @@ impl Host for Busy<'_> {
         match reply {
             Reply::View(view) => self.sequel.views.push(View::clone(view)),
             Reply::Moved(moved) => {
-                self.sequel.halt =
-                    matches!(moved.stop, "breakpoint" | "crash").then(|| reason(moved));
+                self.sequel.halt = matches!(moved.stop, StopKind::Breakpoint | StopKind::Crash)
+                    .then(|| reason(moved));
             }
             Reply::Loaded(loaded) => {
                 self.sequel.halt = loaded.stopped.as_ref().map(reason).or(self.sequel.halt.take());

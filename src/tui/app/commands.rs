@@ -40,7 +40,7 @@ impl App {
         let sequel = host.sequel;
         let has_moved = self.interpreter.session.now() != before;
         match (&result, sequel.halt) {
-            (Err(failure), _) if failure.is_cancellation() => self.pause(failure.message.clone()),
+            (Err(failure), _) if failure.is_cancellation => self.pause(failure.message.clone()),
             (Err(_), _) if has_moved && !STARTERS.contains(&name) => self.pause(String::new()),
             (Ok(_), Some(reason)) => self.pause(reason),
             (Ok(Reply::Moved(moved)), _) if !moved.quiet => self.pause(moved.reason.clone()),

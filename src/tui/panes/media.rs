@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 
 use super::{Scene, Sheet, fitted, plain, progress_bar, styled};
-use crate::command::{TapeReport, TapeRow};
+use crate::command::{Motor, TapeReport, TapeRow};
 use crate::media::tape::FileKind;
 use crate::tui::picture::GlyphTable;
 
@@ -15,9 +15,8 @@ const PLAYED: f64 = 0.99;
 pub fn tape(scene: Scene, sheet: &mut Sheet) {
     let (theme, report) = (scene.theme, TapeReport::of(scene.interpreter));
     sheet.title = styled("Tape", theme.title).into();
-    sheet.note =
-        styled(report.motor, if report.motor == "stopped" { theme.faint } else { theme.good })
-            .into();
+    let style = if report.motor == Motor::Stopped { theme.faint } else { theme.good };
+    sheet.note = styled(report.motor.to_string(), style).into();
     sheet.say(report.waiting.as_deref().unwrap_or_default(), theme.warning);
     let Some(cassette) = scene.world().cassette() else {
         let advice = format!("None is in; :load FILE plays one.\nSAVE goes to {}", report.saves_to);

@@ -78,7 +78,7 @@ pub fn draw(scene: Scene, sheet: &mut Sheet) {
     let remarks =
         Some(word.remarks()).filter(|it| !it.is_empty()).unwrap_or("no word uses it".to_owned());
     sheet.say(&format!("{}: {remarks}", word.name), theme.faint);
-    if matches!(word.kind, Kind::Variable | Kind::Constant | Kind::Create | Kind::Child) {
+    if word.kind.holds_data() {
         sheet.offer(KeyCode::Char('w'), "watch", format!("watch '{}'", word.name));
     }
     offer_word(sheet, &word.name, Ca(Addr(word.address)), word.kind == Kind::Variable);
