@@ -17,6 +17,10 @@ use crate::z80::{Addr, Registers};
 const LARGEST_FRAME: usize = 64;
 /// PC, then AF, AF', BC, DE and HL.
 const PUSHED_BY_INTERRUPT: usize = 6;
+/// The code of `@` or `!` ends in one of these jumps within this many bytes.
+const LONGEST_ACCESS: u16 = 16;
+const JP: u8 = 0xC3;
+const JP_IY: u16 = 0xE9FD;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Call {
@@ -71,6 +75,11 @@ impl<'d> Resume<'d> {
             _ => return None,
         };
         Some(Resume { owner, ip, passed })
+    }
+
+    /// The word whose thread the passed cell runs, if it runs one.
+    fn callee(&self, dictionary: &'d Dictionary) -> Option<&'d Word> {
+        dictionary.thread_owner(self.passed?.ca)
     }
 
     /// What the thread has left on the return stack before this point, bottom first.
@@ -155,8 +164,10 @@ impl Forth<'_> {
         let is_between_words = |pc| pc == entry::NEXT_FAST || entry::SLOW_CHECKS.contains(&pc);
         // The copy of IP that NEXT leaves in a register would pass for one more level of recursion.
         let ip_is_on_stack = is_between_words(pc) || entry::DISPATCH.contains(&pc);
-        let in_registers =
-            if ip_is_on_stack { Vec::new() } else { self.ips_in_registers(pc, &saved) };
+        let in_registers = match ip_is_on_stack || self.is_accessing_memory(pc) {
+            true => Vec::new(),
+            false => self.ips_in_registers(pc, &saved),
+        };
         let mut calls = Vec::new();
         let mut next = cells.iter().take_while(|cell| cell.role == Role::Interpreter).count();
         // The word that the innermost cell found so far has called.
@@ -185,12 +196,24 @@ impl Forth<'_> {
             }
         }
 
+        // On the way into a word the top cell is IP, whatever `R>` has done to those below it.
+        let entering = self.word_being_entered();
+        let unexplained = cells.get_mut(next..).and_then(<[_]>::last_mut);
+        if let Some(top) = unexplained.filter(|_| entering.is_some())
+            && let Some(Resume { owner, passed: Some(cell), .. }) =
+                Resume::at(dictionary, Addr(top.value))
+        {
+            top.role = Role::Caller(owner.ca);
+            calls.extend(callee.filter(|&it| it != owner.ca).map(|word| Call { word, cell: None }));
+            calls.push(Call { word: owner.ca, cell: Some(cell.at) });
+            next = cells.len();
+        }
+
         // A subroutine of NEXT leaves the address it came from just above IP.
         let above = cells.get(next).map(|cell| Addr(cell.value));
         let is_fetching = (entry::NEXT_FAST..entry::WORD_ENTRY).contains(&pc);
         let has_returned =
             is_between_words(above.unwrap_or(pc)) || next > cells.len() && is_fetching;
-        let entering = self.word_being_entered();
         match (innermost, calls.last_mut()) {
             (Some(resume), Some(call)) if has_returned => call.cell = Some(resume.ip),
             _ if entering.is_some() && above.is_none() => {}
@@ -236,14 +259,40 @@ impl Forth<'_> {
             (Some(resume.frame(false).len()).filter(|length| length <= kept), Reverse(*kept))
         };
         let calls_a_thread = |resume: &Resume| {
-            let callee = resume.passed.and_then(|cell| dictionary.thread_owner(cell.ca));
             // One that calls the expected word is a saved copy of the IP just found.
-            callee.is_some_and(|callee| expected.is_none_or(|word| word.ca != callee.ca))
+            resume
+                .callee(dictionary)
+                .is_some_and(|callee| expected.is_none_or(|word| word.ca != callee.ca))
         };
-        (candidates().find(|(kept, resume)| resume.frame_of(*kept).is_some()))
+        let fits = |(kept, resume): &(usize, Resume)| resume.frame_of(*kept).is_some();
+        // A loop's index or limit may pass for an IP, and then the real one lies above it. So
+        // one that calls no thread is believed only if no later cell fits.
+        let most_kept = expected.map_or(LARGEST_FRAME, most_kept_by);
+        let fitting = on_stack().take_while(|(kept, _)| *kept <= most_kept);
+        let fitting = fitting.filter(|it| is_expected(&it.1) && fits(it));
+        let leads_on = |(_, resume): &(usize, Resume)| {
+            resume.callee(dictionary).is_some()
+                || resume.passed.is_some_and(|it| runs_any_word(it.ca))
+        };
+        (fitting.clone().find(leads_on))
+            .or_else(|| fitting.last())
+            .or_else(|| candidates().find(fits))
             .or_else(|| candidates().filter(|(_, it)| is_inside(it)).max_by_key(cells_explained))
             // A word that drops its own return address leaves a gap in the chain.
             .or_else(|| on_stack().find(|(_, resume)| calls_a_thread(resume)))
+    }
+
+    /// Whether `pc` is in `@`, `!` or their kin, whose address may lie in a thread and is no IP.
+    fn is_accessing_memory(&self, pc: Addr) -> bool {
+        let words = [entry::FETCH, entry::C_FETCH, entry::STORE, entry::C_STORE];
+        let is_jump = |at| self.memory.byte(at) == JP || self.memory.cell(at) == JP_IY;
+        let mut routines =
+            words.map(|word| self.pointer(word.0)).into_iter().chain([entry::code::CONSTANT]);
+        routines.any(|code| {
+            (0..LONGEST_ACCESS)
+                .find(|&at| is_jump(code + at))
+                .is_some_and(|end| pc.since(code) <= end)
+        })
     }
 
     /// What HL, DE and BC hold, or held before an interrupt's handler pushed them.
@@ -262,6 +311,15 @@ pub fn chain_in_words(chain: &[String]) -> String {
     const SHOWN: usize = 8;
     let hidden = chain.len().saturating_sub(SHOWN);
     format!("{}{}", if hidden > 0 { "... > " } else { "" }, chain[hidden..].join(" > "))
+}
+
+/// No frame of this word has more cells.
+fn most_kept_by(word: &Word) -> usize {
+    let pushes = |cell: &Cell| match cell.runtime() {
+        Some(Runtime::Do) => 2,
+        _ => usize::from(cell.ca == entry::TO_R),
+    };
+    word.thread.iter().map(pushes).sum()
 }
 
 fn runs_any_word(ca: Ca) -> bool {

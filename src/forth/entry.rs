@@ -33,7 +33,9 @@ pub const UNKNOWN_WORD_IP: Addr = Addr(0x0532);
 
 pub const LINE: Ca = Ca(Addr(0x0506));
 pub const EXECUTE: Ca = Ca(Addr(0x069A));
+pub const C_FETCH: Ca = Ca(Addr(0x0896));
 pub const C_STORE: Ca = Ca(Addr(0x08A5));
+pub const FETCH: Ca = Ca(Addr(0x08B3));
 pub const STORE: Ca = Ca(Addr(0x08C1));
 pub const TO_R: Ca = Ca(Addr(0x08D2));
 pub const R_FROM: Ca = Ca(Addr(0x08DF));

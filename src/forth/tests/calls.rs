@@ -115,3 +115,25 @@ fn a_recursive_word_is_in_the_chain_once_for_each_call() {
         assert_eq!(names(&ace, &dictionary), expected);
     }
 }
+
+#[test]
+fn a_loop_over_its_own_thread_is_not_taken_for_a_call() {
+    let mut ace = Ace::with(": LEAF ;\n: SCAN HERE 15441 DO I LEAF DROP LOOP CLS ;\n: TOP SCAN ;");
+    let dictionary = ace.forth().dictionary();
+    ace.run_into("TOP");
+    for _ in 15441..ace.forth().here().0 {
+        for word in ["LEAF", "DROP"] {
+            ace.step_to(word);
+            assert_eq!(names(&ace, &dictionary), ["TOP", "SCAN", word]);
+        }
+    }
+}
+
+#[test]
+fn a_word_that_has_taken_its_return_address_is_still_in_the_chain() {
+    let mut ace = Ace::with(": SKIP R> DROP ;\n: A SKIP 1 ;\n: B A 2 ;");
+    let dictionary = ace.forth().dictionary();
+    ace.run_into("B");
+    ace.step_to("DROP");
+    assert_eq!(names(&ace, &dictionary), ["B", "A", "SKIP", "DROP"]);
+}
