@@ -12,7 +12,16 @@ use crate::debugger::{Input, Origin, Stamped, Typing};
 use crate::machine::{Keys, charset};
 use crate::z80::TStates;
 
-pub(super) const SIGNATURE: &str = "# A recorded session";
+/// The first line, which vouches for the rest.
+fn heading(rest: &[u8]) -> String {
+    format!("# A recorded session, checksum {:08x}\n", crc32fast::hash(rest))
+}
+
+/// Once it has been edited, a recording is the user's own work.
+pub(super) fn is_unedited(script: &[u8]) -> bool {
+    let parts = script.split_at_checked(heading(&[]).len());
+    parts.is_some_and(|(first, rest)| first == heading(rest).as_bytes())
+}
 
 pub(super) fn script(interpreter: &Interpreter, path: &Path) -> String {
     let session = &interpreter.session;
@@ -26,7 +35,7 @@ pub(super) fn script(interpreter: &Interpreter, path: &Path) -> String {
     }
     let mut lines = vec![
         format!(
-            "{SIGNATURE} on the {} ROM. Replay it with: acescope run{options} FILE",
+            "# It ran on the {} ROM. Replay it with: acescope run{options} FILE",
             session.rom()
         ),
         "goto 0".to_owned(),
@@ -59,7 +68,8 @@ pub(super) fn script(interpreter: &Interpreter, path: &Path) -> String {
             interpreter.eval(&watch.expr).map(|value| format!("expect {} == {value}", watch.expr)),
         );
     }
-    lines.join("\n") + "\n"
+    let rest = lines.join("\n") + "\n";
+    heading(rest.as_bytes()) + &rest
 }
 
 fn commands(input: &Input, folder: &Path) -> Vec<String> {

@@ -14,6 +14,7 @@ use super::{media, recording, tape};
 use crate::debugger::{
     OpenError, Origin, Outcome, SESSION_SIGNATURE, Session, SourceFile, Stop, Typing,
 };
+use crate::forth::Prompt;
 use crate::media::source::{Source, lines_of};
 use crate::media::tape::TapeFormat;
 use crate::media::{Content, has_extension};
@@ -79,7 +80,7 @@ fn load(call: &mut Call) -> Result {
     }
     let origin = call.interpreter.origin_of(path);
     let bytes = Interpreter::read(&origin)?;
-    if bytes.starts_with(SESSION_SIGNATURE.as_bytes()) {
+    if is_session(&bytes) {
         return open_session(call, &origin, &bytes);
     }
     let step = load_step(&origin, call.args);
@@ -121,8 +122,11 @@ fn load_source(call: &mut Call, origin: Origin, text: String) -> Result {
         place: Some((origin.clone(), error.line, error.column)),
         ..Failure::bad_input(format!("{origin}:{error}"))
     })?;
-    let (comments, before) =
-        (source.comments_left_out as u64, call.interpreter.session.world().forth().here());
+    let (comments, forth) =
+        (source.comments_left_out as u64, call.interpreter.session.world().forth());
+    // The typist abandons a definition that an unknown word has left open.
+    let is_abandoned = forth.is_defining() && forth.prompt() == Some(Prompt::UnknownWord);
+    let before = forth.newest_word().filter(|_| is_abandoned).map_or(forth.here(), |it| it.start);
     let file = Arc::new(SourceFile { origin, text, source });
 
     let outcome = call.type_text(Typing::Source(file.clone()))?;
@@ -149,6 +153,10 @@ fn load_source(call: &mut Call, origin: Origin, text: String) -> Result {
     loaded.stopped =
         outcome.filter(|it| it.stop != Stop::Arrived).map(|it| Moved::new(session, &it));
     Ok(loaded.into())
+}
+
+fn is_session(bytes: &[u8]) -> bool {
+    bytes.starts_with(SESSION_SIGNATURE.as_bytes())
 }
 
 /// Breakpoints and watches that were set beforehand, as on the command line, are kept.
@@ -187,16 +195,13 @@ fn save(call: &mut Call) -> Result {
         return media::save_snapshot(call, &path);
     }
     let name = Origin::Disk(path.clone());
-    let (what, signature, bytes) = if has_extension(&path, "scope") {
-        (
-            "a recorded script",
-            export::SIGNATURE,
-            export::script(call.interpreter, &path).into_bytes(),
-        )
+    let (what, bytes) = if has_extension(&path, "scope") {
+        Interpreter::check_replaceable(&path, "an unedited recording", export::is_unedited)?;
+        ("a recorded script", export::script(call.interpreter, &path).into_bytes())
     } else {
-        ("a session", SESSION_SIGNATURE, call.interpreter.session_bytes().map_err(Failure::failed)?)
+        Interpreter::check_replaceable(&path, "a session", is_session)?;
+        ("a session", call.interpreter.session_bytes().map_err(Failure::failed)?)
     };
-    Interpreter::check_replaceable(&path, what, |old| old.starts_with(signature.as_bytes()))?;
     Interpreter::write(&path, &bytes)?;
     Ok(Reply::message(format!("wrote {what} to {name}")))
 }

@@ -187,25 +187,25 @@ pub(super) fn save_dictionary(call: &mut Call, path: &Path) -> Result {
     write(path, &Tape::of_blocks(&blocks), &what)
 }
 
-/// A tape is replaced only by one with the same files, as when it is built again. Otherwise it grows.
+/// A tape is replaced only by a later build of the same files. Otherwise it grows.
 fn write(path: &Path, tape: &Tape, what: &str) -> Result {
     let _turn = file::take_turn(path);
     let (name, format, mut existing) =
         (Origin::Disk(path.into()), format_of(path)?, existing_bytes(path)?);
-    let names = |tape: &Tape| -> Vec<_> {
-        tape.blocks().iter().map(|it| it.header().map(|it| (it.kind, it.name))).collect()
+    let names = |blocks: &[Block]| -> Vec<_> {
+        blocks.iter().map(|it| it.header().map(|it| (it.kind, it.name))).collect()
     };
-    let is_earlier_build =
-        |old: Tape| names(&old) == names(tape) && old.is_all_of(format, &existing);
-    if Tape::parse(format, &existing).is_ok_and(is_earlier_build) {
-        existing.clear();
+    let (new, mut done) = (tape.blocks(), format!("appended {what} to {name}"));
+    let old = Tape::parse(format, &existing).ok().filter(|it| it.is_all_of(format, &existing));
+    if existing.is_empty() {
+        done = format!("wrote {what} to {name}");
+    } else if let Some(old) = old.map(|it| it.blocks()).filter(|old| names(old) == names(&new)) {
+        // Appending would be no use either, as LOAD takes the first file of a name.
+        if !tape::is_rebuilt_as(&old, &new) {
+            return Err(Failure::in_the_way(path, "another program of the same name"));
+        }
+        (existing, done) = (Vec::new(), format!("wrote {what} over its last build in {name}"));
     }
-    Interpreter::write(
-        path,
-        &tape.appended_to(format, &existing).map_err(|error| file_failure(&name, error))?,
-    )?;
-    Ok(Reply::message(format!(
-        "{} {what} to {name}",
-        if existing.is_empty() { "wrote" } else { "appended" }
-    )))
+    let bytes = tape.appended_to(format, &existing).map_err(|error| file_failure(&name, error))?;
+    Interpreter::write(path, &bytes).map(|()| Reply::message(done))
 }

@@ -129,6 +129,8 @@ fn an_exported_script_replays_to_the_same_state() {
     ace.run(&format!("save {0}\nsave {0}", path.display()));
     replayed.run(&format!("watch N\nload {}", path.display()));
     assert_eq!(replayed.fields("state"), ace.fields("state"));
+    folder.write("bug.scope", std::fs::read_to_string(&path).unwrap() + "expect 1\n");
+    assert!(ace.failure(&format!("save {}", path.display())).contains("not an unedited"));
     folder.write("a.fth", COUNTER.replace("49", "50"));
     assert!(Ace::new().failure(&format!("load {}", path.display())).contains("bug.scope:"));
 }

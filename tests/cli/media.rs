@@ -379,3 +379,18 @@ fn source_that_is_named_like_a_snapshot_or_a_tape_is_not_saved_over() {
     }
     (0..2).for_each(|_| drop(ace.run(&on("save", &folder, "real.ace"))));
 }
+
+#[test]
+fn a_tape_is_rebuilt_but_another_program_of_the_same_name_is_kept() {
+    let folder = Folder::new();
+    let save = |source: &str| {
+        folder.write("game.fth", source);
+        folder.run(&["run", "game.fth", "-c", "save game.tap"])
+    };
+    assert!(save("-1 VARIABLE V : A ; : B ; : GO ;").stdout.ends_with("to game.tap\n"));
+    assert!(save("-2 VARIABLE V : GO 1 ;").stdout.contains("over its last build"));
+    let built = std::fs::read(folder.path("game.tap")).unwrap();
+    let refused = save(": OTHER ;");
+    assert!(refused.status == 1 && refused.stderr.contains("another program"));
+    assert_eq!(std::fs::read(folder.path("game.tap")).unwrap(), built);
+}

@@ -55,3 +55,11 @@ fn a_file_that_cannot_be_typed_is_refused_before_any_of_it_is() {
         assert_eq!(ace.value("$here"), 15441);
     }
 }
+
+#[test]
+fn a_definition_that_a_failed_load_left_open_is_not_counted_against_the_next() {
+    let (folder, mut ace) = (Folder::new(), Ace::new());
+    ace.failure(&format!("load {}", folder.write("bad.fth", ": A NOSUCH ;")));
+    let loaded = ace.run(&format!("load {}", folder.write("good.fth", ": SQ DUP * ;")));
+    assert!(loaded.text.starts_with("good.fth: 15 bytes"), "{}", loaded.text);
+}

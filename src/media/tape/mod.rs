@@ -17,7 +17,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use block::{Block, FileKind, Header, NAME_LENGTH, TapeFile};
-pub use dictionary::dictionary_file;
+pub use dictionary::{dictionary_file, is_rebuilt_as};
 pub use recorder::{Recorder, Take};
 use serde::{Deserialize, Serialize};
 use signal::{Decoder, Segment};
