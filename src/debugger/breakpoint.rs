@@ -61,6 +61,11 @@ pub struct Breakpoint {
 }
 
 impl Breakpoint {
+    /// Whether it is one that stops, and was hit at this instruction boundary.
+    pub(super) fn stopped_at(&self, at: TStates) -> bool {
+        self.log.is_empty() && self.hits.between(at - TStates(1), at).next().is_some()
+    }
+
     /// The FORTH names that it depends on.
     pub fn names(&self) -> Vec<&str> {
         let mut names = match &self.target {

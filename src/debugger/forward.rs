@@ -196,6 +196,14 @@ impl Session {
             };
             return self.travel(course, pace, |_, _| None);
         }
+        // Out of a word that has only just been entered is over it.
+        let is_inside = |entry: WordEntry| {
+            self.dictionary().referent(entry.word).is_some_and(|it| self.counts_as_inside(it))
+        };
+        let stride = match stride {
+            Stride::Out if WordEntry::present(self.world()).is_some_and(is_inside) => Stride::Over,
+            _ => stride,
+        };
         let last_input = self.timeline.last_input();
         let mut passing = WordEntry::present(self.world())
             .filter(|_| matches!(stride, Stride::Over | Stride::Out));

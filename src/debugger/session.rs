@@ -40,6 +40,8 @@ pub struct Session {
     pub(super) watches: Vec<Watch>,
     pub(super) last_id: BreakpointId,
     pub(super) race: Option<Race>,
+    /// When a word's breakpoint was deleted, if the machine stood at it.
+    pub(super) stopped_on_entry: Option<TStates>,
     /// Kept from one run to the next, as long as nothing else has happened in between.
     pub(super) sentry: Option<Sentry>,
 }
@@ -54,7 +56,7 @@ impl Session {
 
     pub(super) fn at_power_on(rom: Rom, config: Config) -> Session {
         let timeline = Timeline::new(Machine::new(rom.firmware(), config.ram, config.wait_states));
-        let (breakpoints, watches, race, sentry) = Default::default();
+        let (breakpoints, watches, race, stopped_on_entry, sentry) = Default::default();
         Session {
             rom,
             config,
@@ -63,6 +65,7 @@ impl Session {
             watches,
             last_id: BreakpointId(0),
             race,
+            stopped_on_entry,
             sentry,
         }
     }
@@ -102,10 +105,7 @@ impl Session {
 
     /// Whether a breakpoint that stops was hit at this very instruction.
     pub fn is_at_breakpoint(&self) -> bool {
-        let now = self.world().machine().now();
-        self.breakpoints
-            .iter()
-            .any(|it| it.log.is_empty() && it.hits.between(now - TStates(1), now).next().is_some())
+        self.breakpoints.iter().any(|it| it.stopped_at(self.world().machine().now()))
     }
 
     pub(super) fn orders(&self) -> Orders<'_> {
@@ -257,6 +257,11 @@ impl Session {
 
     /// Says how many there were.
     pub fn delete_breakpoints(&mut self, which: impl Fn(&Breakpoint) -> bool) -> usize {
+        let now = self.world().machine().now();
+        let is_here = |it: &Breakpoint| matches!(it.target, Target::Word(_)) && it.stopped_at(now);
+        if self.breakpoints.iter().any(is_here) {
+            self.stopped_on_entry = Some(now);
+        }
         self.sentry = None;
         self.breakpoints.extract_if(.., |it| which(it)).count()
     }

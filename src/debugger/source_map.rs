@@ -202,14 +202,17 @@ impl Session {
         let entered = chain.last().filter(|call| call.cell.is_none());
         let entered =
             entered.and_then(|call| dictionary.referent(call.word)).filter(|it| !it.is_in_rom());
-        let has_breakpoint = |word: &&Word| {
-            let is_on_it =
-                |target: &Target| matches!(target, Target::Word(name) if *name == word.name);
-            word.kind.has_thread() && self.breakpoints().iter().any(|it| is_on_it(&it.target))
-        };
         entered
-            .filter(|word| cell.is_none() || has_breakpoint(word))
+            .filter(|word| cell.is_none() || self.counts_as_inside(word))
             .map(|word| word.start)
             .or(cell)
+    }
+
+    /// On entry to `word`: whether its own breakpoint has made it the word that is being looked at.
+    pub(super) fn counts_as_inside(&self, word: &Word) -> bool {
+        let is_on_it = |target: &Target| matches!(target, Target::Word(name) if *name == word.name);
+        word.kind.has_thread()
+            && (self.stopped_on_entry == Some(self.world().machine().now())
+                || self.breakpoints().iter().any(|it| is_on_it(&it.target)))
     }
 }

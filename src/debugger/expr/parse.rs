@@ -73,6 +73,7 @@ fn split<'a>(mut chunk: &'a str, tokens: &mut Vec<Token<'a>>) -> Result<()> {
     match chunk {
         "?" => return push(tokens, Token::Question),
         ":" => return push(tokens, Token::Colon),
+        "#" => return Err("a # comment needs a line of its own".into()),
         _ => {}
     }
     for (level, operators) in LEVELS.iter().enumerate() {

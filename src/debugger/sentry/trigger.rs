@@ -85,7 +85,8 @@ impl Trigger {
     pub fn check(&mut self, world: &World, event: Event, accesses: &[Access]) -> Option<Cause> {
         match self {
             Trigger::Entry(words) => {
-                words.contains(&WordEntry::at(world, event)?.word).then_some(Cause::Reached)
+                let entry = WordEntry::at(world, event)?;
+                (entry.is_users() && words.contains(&entry.word)).then_some(Cause::Reached)
             }
             Trigger::Address(at) => {
                 let is_there = event.signals.contains(Signals::ADDRESS)
