@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 
 use crate::command::{Failure, Host, Interpreter, Moved, Reply, printable, wait_for_prompt};
-use crate::debugger::{Pace, Progress, Stop, WAIT_LIMIT};
+use crate::debugger::{Pace, Progress, Stop, Target, WAIT_LIMIT};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -44,6 +44,16 @@ fn warn_of_unknown_names(interpreter: &Interpreter) {
     let (session, dictionary) = (&interpreter.session, interpreter.session.dictionary());
     let watched = session.watches().iter().flat_map(|watch| watch.expr.names());
     let never_hit = session.breakpoints().iter().filter(|it| session.hit_count(it) == 0);
+    for breakpoint in never_hit.clone() {
+        if let Target::Line(place) = &breakpoint.target
+            && !session.sources().iter().any(|file| place.names(file.origin.path()))
+        {
+            complain(&format!(
+                "warning: {} was never loaded; check the breakpoint's file name",
+                place.file.display()
+            ));
+        }
+    }
     for name in never_hit.flat_map(|it| it.names()).chain(watched) {
         if dictionary.find(name).is_none() && !session.world().is_typing() {
             complain(&format!(

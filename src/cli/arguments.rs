@@ -1,8 +1,8 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::machine::Ram;
 
@@ -15,6 +15,25 @@ pub struct Cli {
     pub action: Option<Action>,
     #[command(flatten)]
     pub work: Work,
+}
+
+impl Cli {
+    /// After an option, clap takes a subcommand for a FILE. Unless there is such a file, it is meant.
+    pub fn from_process() -> Cli {
+        let mut arguments: Vec<_> = std::env::args_os().collect();
+        let glance = Cli::command().ignore_errors(true).try_get_matches_from(&arguments).ok();
+        let first_file = glance.as_ref().and_then(|it| it.get_one::<String>("files"));
+        let is_subcommand = |name: &&String| {
+            Cli::command().find_subcommand(name).is_some() && !Path::new(name).is_file()
+        };
+        let name = first_file.filter(is_subcommand);
+        if let Some(index) =
+            name.and_then(|name| arguments.iter().skip(1).position(|it| it == &**name))
+        {
+            arguments[1..=index + 1].rotate_right(1);
+        }
+        Cli::parse_from(arguments)
+    }
 }
 
 #[derive(Subcommand)]

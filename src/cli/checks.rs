@@ -3,35 +3,41 @@
 use std::path::PathBuf;
 
 use super::{Setup, print};
-use crate::command::{Failure, Unattended};
-use crate::debugger::Origin;
+use crate::command::{self, Failure, Host, Reply};
+use crate::debugger::{Origin, Pace};
 use crate::media::has_extension;
 
-pub fn run(paths: &[PathBuf], setup: &Setup) -> Result<u8, Failure> {
-    let scripts = find_scripts(paths)?;
-    let mut failed = 0;
-    for script in &scripts {
-        let name = Origin::Disk(script.clone());
-        match setup
-            .interpreter(false)
-            .execute(&format!("load \"{}\"", script.display()), &mut Unattended)
-        {
-            Ok(_) => print(&format!("ok    {name}\n"))?,
-            Err(failure) => {
-                failed += 1;
-                let line = failure.to_string();
-                print(&format!(
-                    "FAIL  {}\n",
-                    if line.starts_with(&name.to_string()) {
-                        line
-                    } else {
-                        format!("{name}: {line}")
-                    }
-                ))?;
-            }
-        }
+/// Notices whether a script checked anything.
+#[derive(Default)]
+struct Witness {
+    has_seen_expect: bool,
+}
+
+impl Pace for Witness {}
+
+impl Host for Witness {
+    fn show(&mut self, line: &str, _: &Reply) {
+        self.has_seen_expect |= command::name_of(line) == "expect";
     }
-    print(&format!("{} passed, {failed} failed\n", scripts.len() - failed))?;
+}
+
+pub fn run(paths: &[PathBuf], setup: &Setup) -> Result<u8, Failure> {
+    let (mut passed, mut failed, mut unchecked) = (0, 0, 0);
+    for script in find_scripts(paths)? {
+        let (load, mut witness) = (format!("load \"{}\"", script.display()), Witness::default());
+        let name = Origin::Disk(std::path::absolute(&script).unwrap_or(script)).to_string();
+        let (count, line) = match setup.interpreter(false).execute(&load, &mut witness) {
+            Ok(_) if witness.has_seen_expect => (&mut passed, format!("ok    {name}")),
+            Ok(_) => (&mut unchecked, format!("ran   {name}")),
+            Err(it) if it.message.starts_with(&name) => (&mut failed, format!("FAIL  {it}")),
+            Err(it) => (&mut failed, format!("FAIL  {name}: {it}")),
+        };
+        *count += 1;
+        print(&format!("{line}\n"))?;
+    }
+    let others =
+        if unchecked > 0 { format!(", {unchecked} ran with no `expect`") } else { String::new() };
+    print(&format!("{passed} passed, {failed} failed{others}\n"))?;
     Ok(u8::from(failed > 0))
 }
 

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use crate::command::{Failure, Interpreter, Settings, Unattended, examples, printable};
 use crate::debugger::{Config, Session};
@@ -21,7 +21,7 @@ use config::ConfigFile;
 
 /// The whole `acescope` program, run on the process's own arguments.
 pub fn main() -> ExitCode {
-    dispatch(Cli::parse()).unwrap_or_else(|failure| {
+    dispatch(Cli::from_process()).unwrap_or_else(|failure| {
         headless::complain(&failure.to_string());
         failure.exit_status().into()
     })
@@ -135,13 +135,9 @@ fn open_tui(work: &Work) -> Result<ExitCode, Failure> {
     tui::run(interpreter, launch).map_err(Failure::bad_input)
 }
 
-/// It replaces an earlier export, but neither the stock ROM nor a file that is no ROM.
+/// Any other ROM may be the user's only copy.
 fn export_rom(path: &Path) -> Result<(), Failure> {
-    let is_image = |old: &[u8]| old.len() == builtin::IMAGE.len();
-    Interpreter::check_replaceable(path, "a ROM image", is_image)?;
-    if path.is_file() && Rom::read(path).is_ok_and(|it| it.is_stock()) {
-        return Err(Failure::in_the_way(path, "the stock ROM"));
-    }
+    Interpreter::check_replaceable(path, "this ROM", |old| old == builtin::IMAGE)?;
     Interpreter::write(path, builtin::IMAGE)
 }
 

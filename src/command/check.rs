@@ -41,7 +41,14 @@ pub const TOPIC: Topic = Topic {
 };
 
 fn expect(call: &mut Call) -> Result {
-    let complaint = if call.args.flag("screen") {
+    // A program's own SCREEN or STACK is meant, unless the keyword is in lower case.
+    let is_forth = |word: &str| {
+        word.contains(char::is_uppercase)
+            && call.interpreter.session.dictionary().find(word).is_some()
+    };
+    let complaint = if call.args.peek().is_some_and(is_forth) {
+        truth(call)?
+    } else if call.args.flag("screen") {
         screen(call)?
     } else if call.args.flag("stack") {
         stack(call)?

@@ -6,6 +6,9 @@ use crate::machine::clock::FRAME;
 use crate::machine::{Keys, charset};
 use crate::media::source::LONGEST_LINE;
 
+/// Frames that are enough for a short line to end, or for the ROM to report an error.
+const MOMENT: u64 = 50;
+
 pub const TOPIC: Topic = Topic {
     title: "Keys",
     commands: &[
@@ -99,6 +102,10 @@ impl Call<'_> {
         let outcome =
             interpreter.session.finish_typing(!interpreter.typing_ignores_breakpoints, self.host);
         interpreter.typing_is_held = is_file && matches!(outcome.stop, Stop::Breakpoint(_));
+        if outcome.fault.is_some() && outcome.stop == Stop::Arrived {
+            // The ROM may still be printing the error.
+            interpreter.session.wait(MOMENT, self.host);
+        }
         super::motion::check(&outcome)?;
         Ok(Some(outcome))
     }
@@ -141,8 +148,6 @@ fn complain_of_unknown_word(call: &Call, outcome: Option<&Outcome>) -> Result<()
 }
 
 fn enter(call: &mut Call) -> Result {
-    /// A live front end waits this long, so that a short line's error is the command's answer.
-    const MOMENT: u64 = 50;
     let line = format!("enter {}", { call.args }.verbatim());
     let Some(mut outcome) = type_line(call)? else { return Ok(Reply::Done {}) };
     if outcome.stop == Stop::Arrived {

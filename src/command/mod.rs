@@ -41,7 +41,7 @@ pub use position::Position;
 pub use race::RaceReport;
 pub use reply::{Reply, plural, printable};
 pub use stacks::{role_in_words, separation_in_words};
-pub use table::{Call, Command, Completes, Topic, complete, find, topics};
+pub use table::{Call, Command, Completes, Topic, complete, find, name_of, topics};
 pub use tape::{Motor, TapeReport, TapeRow};
 pub use workbench::{FileTotal, WordLine, WordList};
 

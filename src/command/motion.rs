@@ -215,18 +215,19 @@ pub(super) fn check(outcome: &Outcome) -> Result<()> {
 
 /// As [`Session::wait`], but a line that stops at an unknown word on the way has failed.
 pub fn wait_for_prompt(session: &mut Session, frames: u64, pace: &mut dyn Pace) -> Outcome {
-    heeding_unknown_word(session, |session| session.wait(frames, pace))
+    heeding_the_prompt(session, |session| session.wait(frames, pace))
 }
 
-/// The ROM raises no error for an unknown word, so the run itself does not notice one.
-fn heeding_unknown_word(
-    session: &mut Session,
-    run: impl FnOnce(&mut Session) -> Outcome,
-) -> Outcome {
-    let is_news = session.world().unknown_word().is_none();
+/// Adds the faults that show only once the prompt is back: an unknown word, for which the ROM raises
+/// no error, and the error at which `break error` had stopped.
+fn heeding_the_prompt(session: &mut Session, run: impl FnOnce(&mut Session) -> Outcome) -> Outcome {
+    let world = session.world();
+    let caught =
+        world.fault().filter(|it| it.at == world.machine().now() && !world.is_idle()).cloned();
+    let is_news = world.unknown_word().is_none();
     let mut outcome = run(session);
-    if is_news && outcome.stop == Stop::Prompt && outcome.fault.is_none() {
-        outcome.fault = session.world().unknown_word();
+    if outcome.stop == Stop::Prompt && outcome.fault.is_none() {
+        outcome.fault = session.world().unknown_word().filter(|_| is_news).or(caught);
     }
     outcome
 }
@@ -261,7 +262,7 @@ fn patience(call: &mut Call) -> Result<Option<u64>> {
 
 fn resume(call: &mut Call) -> Result {
     let Some(frames) = patience(call)? else { return Ok(Reply::Resume {}) };
-    let outcome = heeding_unknown_word(&mut call.interpreter.session, |session| {
+    let outcome = heeding_the_prompt(&mut call.interpreter.session, |session| {
         session.resume(frames, call.host)
     });
     call.conclude(outcome)
@@ -313,7 +314,7 @@ fn repeat(
 
 fn back(call: &mut Call) -> Result {
     let word = call.args.word("the kind of step")?;
-    match super::find(word).map_or("", |command| command.name) {
+    match super::name_of(word) {
         "frame" => {
             let count = call.args.only_count()?.unwrap_or(1);
             let outcome = call.interpreter.session.back_frames(count, call.host);

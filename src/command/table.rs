@@ -98,6 +98,11 @@ pub fn find(name: &str) -> Result<&'static Command> {
     )
 }
 
+/// The full name of the command that `line` gives, or nothing.
+pub fn name_of(line: &str) -> &'static str {
+    find(split_word(line).0).map_or("", |command| command.name)
+}
+
 impl Command {
     pub fn synopsis(&self) -> String {
         format!("{} {}", self.name, self.usage).trim_end().to_owned()

@@ -93,10 +93,6 @@ impl Rom {
         matches!(self.kind, Kind::BuiltIn | Kind::EarlierBuiltIn)
     }
 
-    pub fn is_stock(&self) -> bool {
-        self.kind == Kind::Stock
-    }
-
     /// Whether [`builtin::label`] describes it.
     pub fn has_labels(&self) -> bool {
         self.kind == Kind::BuiltIn

@@ -145,7 +145,7 @@ fn an_error_and_a_crash_stop_with_the_stacks_intact() {
     let mut ace = Ace::new();
     let stop = ace.fields("break error\nenter : A 0 PICK ; : B A ; 1 2 B");
     assert_eq!((&stop["stop"], &stop["chain"]), (&json!("breakpoint"), &json!(["B", "A", "PICK"])));
-    ace.run("expect stack 1 2\nexpect $error == 7\nwait\nexpect stack\ndelete");
+    ace.run("expect stack 1 2\nexpect $error == 7\ntry wait\nexpect stack\ndelete");
     assert!(ace.failure("enter 5 0 CALL").contains("crashed"));
     ace.run("back step\nexpect stack 5 0");
 }
@@ -223,4 +223,55 @@ fn an_address_may_be_a_signed_cell_but_never_wraps_round() {
     for line in ["set byte(81000) 1", "print cell(81000)", "break write 81000", "memory 81000"] {
         assert!(ace.failure(line).contains("81000 is not an address"), "{line}");
     }
+}
+
+#[test]
+fn finish_at_a_words_breakpoint_leaves_that_word_and_no_more() {
+    for then in ["", "delete"] {
+        let mut ace = Ace::new();
+        ace.run("enter : LEAF 1 ; : MID LEAF DROP ; : TOP MID CR ;\nbreak LEAF\nenter TOP");
+        assert_eq!(ace.fields(&format!("{then}\nfinish"))["chain"], json!(["TOP", "MID", "DROP"]));
+        assert_eq!(ace.fields("finish")["chain"], json!(["TOP", "CR"]));
+    }
+}
+
+#[test]
+fn a_rom_word_stops_only_for_the_users_calls() {
+    let mut ace = Ace::new();
+    ace.run("break SWAP log 1\nenter : A 1 2 SWAP . . ; 0 VARIABLE V A 3 4 SWAP");
+    assert_eq!(ace.fields("break")["breakpoints"][0]["hits"], 2);
+}
+
+#[test]
+fn a_line_that_fails_is_back_at_the_prompt_whenever_it_does() {
+    let mut ace = Ace::new();
+    ace.run("enter : W 0 DO LOOP DROP DROP ;");
+    for passes in 300..400 {
+        ace.run(&format!("try enter {passes} W\nexpect $prompt\nexpect stack"));
+    }
+}
+
+#[test]
+fn running_on_from_break_error_fails_once() {
+    let mut ace = Ace::new();
+    assert_eq!(ace.fields("break error\nenter 0 PICK")["stop"], "breakpoint");
+    assert!(ace.failure("continue").starts_with("ERROR 7"));
+    ace.run("continue");
+}
+
+#[test]
+fn an_access_from_the_prompt_is_not_blamed_on_the_word_that_it_hits() {
+    for access in ["C!", "!", "C@", "@"] {
+        let mut ace = Ace::new();
+        ace.run("enter : A DUP 1 DUP ;\nbreak code\nbreak read &A + 4");
+        let stop = ace.fields(&format!("enter 0 FIND A 4 + {access}"));
+        assert_eq!((&stop["stop"], &stop["chain"]), (&json!("breakpoint"), &json!([])), "{access}");
+    }
+}
+
+#[test]
+fn variables_named_like_keywords_can_be_expected() {
+    let mut ace = Ace::new();
+    ace.run("enter 3 VARIABLE STACK 4 VARIABLE SCREEN\nexpect STACK == 3\nexpect SCREEN == 4");
+    assert!(ace.failure("expect stack # none").contains("a line of its own"));
 }

@@ -242,14 +242,37 @@ fn a_script_means_the_same_with_any_line_ends_and_spaces() {
 }
 
 #[test]
-fn rom_export_replaces_an_export_but_not_a_program() {
+fn rom_export_can_be_repeated_but_replaces_no_other_file() {
     let folder = Folder::new();
-    let source = folder.write("game.fth", ": GO ;");
-    assert_refused(&folder.run(&["rom", "export", "game.fth"]), 1, &["game.fth exists"]);
-    assert_eq!(std::fs::read(source).unwrap(), b": GO ;");
-    let image = folder.write("old.rom", [0; 8192]);
-    assert_eq!(folder.run(&["rom", "export", "old.rom"]).status, 0);
-    assert_ne!(std::fs::read(image).unwrap(), [0; 8192]);
+    for contents in [&b": GO ;"[..], &[0; 8192]] {
+        let path = folder.write("mine", contents);
+        assert_refused(&folder.run(&["rom", "export", "mine"]), 1, &["mine exists"]);
+        assert_eq!(std::fs::read(path).unwrap(), contents);
+    }
+    assert_eq!([0; 2].map(|_| folder.run(&["rom", "export", "ace.rom"]).status), [0, 0]);
+}
+
+#[test]
+fn options_may_come_before_the_subcommand() {
+    let ran = Folder::new().run(&["--ram", "19k", "run", "--json", "-c", "state"]);
+    assert_eq!(ran.json()[0]["ram"], "19k");
+}
+
+#[test]
+fn a_script_that_expects_nothing_is_not_counted_as_a_pass() {
+    let folder = Folder::new();
+    folder.write("a.scope", "load parts/check.scope");
+    folder.write("parts/check.scope", "enter 1\nexpect stack 1");
+    folder.write("b.scope", "enter 1");
+    let ran = folder.run(&["test", "."]);
+    let report = "ok    a.scope\nran   b.scope\n1 passed, 0 failed, 1 ran with no `expect`\n";
+    assert_eq!((ran.status, ran.stdout.as_str()), (0, report));
+}
+
+#[test]
+fn a_breakpoint_in_a_file_that_never_loads_is_warned_of() {
+    let ran = Folder::new().run(&["run", "--break", "nope.fth:1", "-c", "frame"]);
+    assert!(ran.stderr.contains("nope.fth was never loaded"), "{}", ran.stderr);
 }
 
 #[test]

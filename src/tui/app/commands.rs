@@ -4,7 +4,7 @@ use super::busy::Busy;
 use super::{App, Exit};
 use crate::command::examples::{self, Example};
 use crate::command::view::View;
-use crate::command::{self, Failure, Host, Reply};
+use crate::command::{Failure, Host, Reply, name_of};
 use crate::tui::console::Tone;
 use crate::tui::layout::Pane;
 use crate::tui::screen::{Focus, Question};
@@ -140,11 +140,6 @@ impl App {
         }
         Ok(())
     }
-}
-
-fn name_of(line: &str) -> &'static str {
-    let found = line.split_whitespace().next().and_then(|word| command::find(word).ok());
-    found.map_or("", |command| command.name)
 }
 
 fn opens(line: &str, example: &Example) -> bool {
