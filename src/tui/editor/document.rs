@@ -61,6 +61,13 @@ impl Document {
     }
 
     pub fn save(&mut self) -> Result<(), String> {
+        let old = lines_of(&self.saved);
+        let loses_a_byte =
+            |line: &String| line.contains(char::REPLACEMENT_CHARACTER) && !old.contains(line);
+        if let Some(row) = self.area.lines().iter().position(loses_a_byte) {
+            let place = format!("{}:{}", self.name(), row + 1);
+            return Err(format!("{place} has a character that is not UTF-8; retype it, then save"));
+        }
         let bytes = self.to_bytes();
         file::write_atomically(&self.path, &bytes)
             .map_err(|error| format!("cannot save {}: {error}", self.path.display()))?;
@@ -140,6 +147,14 @@ mod tests {
         assert_eq!(document.to_bytes(), b"\xEF\xBB\xBF( \xA3 )\r\n\t1\n20\r\nNEW\r\n3");
         document.area.undo();
         assert!(!document.is_unsaved());
+    }
+
+    #[test]
+    fn a_line_whose_bytes_cannot_be_shown_is_not_saved_changed() {
+        let mut document = Document::holding(Path::new("a.fth"), b"1\n( \xA3 )".to_vec());
+        document.go_to(1, 0);
+        document.area.insert_str("2 ");
+        assert!(document.save().unwrap_err().starts_with("a.fth:2 has a character"));
     }
 
     proptest::proptest! {

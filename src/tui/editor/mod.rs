@@ -42,6 +42,8 @@ pub struct Editor {
     pub search: Option<TextArea<'static>>,
     /// Shown until the next key.
     pub message: Option<String>,
+    /// The last key was a cut, so another adds to it.
+    is_cutting: bool,
 }
 
 impl Editor {
@@ -89,6 +91,7 @@ impl Editor {
 
     pub fn key(&mut self, key: KeyEvent) -> Option<Request> {
         self.message = None;
+        let was_cutting = std::mem::take(&mut self.is_cutting);
         if self.search.is_some() {
             self.search_key(key);
             return None;
@@ -104,7 +107,10 @@ impl Editor {
             (KeyCode::Char('n'), true) => drop(area.search_forward(false)),
             (KeyCode::Char('y'), true) => drop(area.redo()),
             (KeyCode::Char('v'), true) => drop(area.paste()),
-            (KeyCode::Char('k'), true) => cut_line(area),
+            (KeyCode::Char('k'), true) => {
+                cut_line(area, was_cutting);
+                self.is_cutting = true;
+            }
             _ => drop(area.input(key)),
         }
         None
@@ -132,14 +138,17 @@ impl Editor {
 }
 
 /// Cuts the selection, or else the cursor's line.
-fn cut_line(area: &mut TextArea) {
+fn cut_line(area: &mut TextArea, adds_to_last: bool) {
+    let earlier = if adds_to_last { area.yank_text() } else { String::new() };
     if !area.is_selecting() {
         area.move_cursor(CursorMove::Head);
         area.start_selection();
         area.move_cursor(CursorMove::End);
         area.move_cursor(CursorMove::Forward);
     }
-    area.cut();
+    if area.cut() {
+        area.set_yank_text(earlier + &area.yank_text());
+    }
 }
 
 /// FORTH is full of `+`, `*` and `(`, and its names have no case.
@@ -208,12 +217,13 @@ mod tests {
     }
 
     #[test]
-    fn a_cut_line_can_be_put_back_elsewhere() {
-        let (_folder, path, mut editor) = editing("1\r\n2\r\n");
+    fn cut_lines_can_be_put_back_elsewhere() {
+        let (_folder, path, mut editor) = editing("0\r\n1\r\n2\r\n");
+        control(&mut editor, 'k');
         control(&mut editor, 'k');
         editor.key(KeyCode::Down.into());
         control(&mut editor, 'v');
         editor.save_all().unwrap();
-        assert_eq!(fs::read_to_string(path).unwrap(), "2\r\n1\r\n");
+        assert_eq!(fs::read_to_string(path).unwrap(), "2\r\n0\r\n1\r\n");
     }
 }
