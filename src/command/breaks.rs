@@ -21,7 +21,7 @@ pub const TOPIC: Topic = Topic {
             aliases: &["b"],
             usage: "[WORD|FILE:LINE|ADDR|write VAR|read VAR|separation N|error|code] [if EXPR] [log EXPR, ...]",
             help: "Stop on entry to a word (which need not exist yet), at a source line, at an address, on access to a variable or address, when the stacks come within N bytes, before an error empties them, or on a stray write into compiled code. With `log`, record values instead of stopping. Alone, list the breakpoints",
-            completes: Completes::Names,
+            completes: Completes::Places,
             run: set_breakpoint,
         },
         Command {

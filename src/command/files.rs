@@ -129,6 +129,11 @@ fn load_source(call: &mut Call, origin: Origin, text: String) -> Result {
     let before = forth.newest_word().filter(|_| is_abandoned).map_or(forth.here(), |it| it.start);
     let file = Arc::new(SourceFile { origin, text, source });
 
+    if call.interpreter.rerun.is_some() {
+        for (id, place) in call.interpreter.session.follow_edits(&file) {
+            call.host.notify(&format!("breakpoint {id} follows its line to {place}"));
+        }
+    }
     let outcome = call.type_text(Typing::Source(file.clone()))?;
 
     let session = &call.interpreter.session;

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read};
 use std::path::{Component, Path, PathBuf};
 
 use super::args::split_word;
-use super::rerun::Setup;
+use super::rerun::{Rerun, Setup};
 use super::warnings::Known;
 use super::{Args, Call, Failure, Reply, Result, examples, find};
 pub use crate::debugger::Unattended;
@@ -65,7 +65,8 @@ pub struct Interpreter {
     /// A breakpoint stopped a load, and only more typing has been asked for since. That joins the
     /// queue, so that the stop is not run past.
     pub(super) typing_is_held: bool,
-    pub(super) typing_ignores_breakpoints: bool,
+    /// The one under way.
+    pub(super) rerun: Option<Rerun>,
     pub(super) unfinished_load: Option<Known>,
     /// Those being run, innermost last.
     scripts: Vec<Script>,
@@ -83,7 +84,7 @@ impl Interpreter {
             profile: Profile::default(),
             setup: Setup::default(),
             typing_is_held: false,
-            typing_ignores_breakpoints: false,
+            rerun: None,
             unfinished_load: None,
             scripts: Vec::new(),
             scripts_run: 0,

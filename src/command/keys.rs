@@ -1,5 +1,6 @@
 //! Typing and pressing keys.
 
+use super::rerun::Rerun;
 use super::{Call, Command, Completes, Failure, Reply, Result, Topic};
 use crate::debugger::{Input, KEY_DOWN, Outcome, Stop, Typing, WAIT_LIMIT};
 use crate::machine::clock::FRAME;
@@ -99,8 +100,8 @@ impl Call<'_> {
         if interpreter.typing_is_held {
             return Ok(None);
         }
-        let outcome =
-            interpreter.session.finish_typing(!interpreter.typing_ignores_breakpoints, self.host);
+        let stops = interpreter.rerun != Some(Rerun::WithReplay);
+        let outcome = interpreter.session.finish_typing(stops, self.host);
         interpreter.typing_is_held = is_file && matches!(outcome.stop, Stop::Breakpoint(_));
         if outcome.fault.is_some() && outcome.stop == Stop::Arrived {
             // The ROM may still be printing the error.

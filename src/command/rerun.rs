@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::args::split_word;
 use super::{
-    Args, Call, Command, Completes, Failure, Interpreter, Reply, Result, Severity, Topic, examples,
-    find,
+    Args, Call, Command, Completes, Failure, Interpreter, Reply, Result, Severity, StopKind, Topic,
+    examples, find,
 };
 use crate::debugger::{Input, Origin, Play, Recipe};
 use crate::machine::Ram;
@@ -39,6 +39,13 @@ pub const TOPIC: Topic = Topic {
         },
     ],
 };
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Rerun {
+    Plain,
+    /// Play is timed from the end of the typing, so no breakpoint may stop that.
+    WithReplay,
+}
 
 /// What the user has loaded, or what one script has.
 #[derive(Default)]
@@ -143,12 +150,12 @@ fn rerun(call: &mut Call) -> Result {
     }
     power_cycle(call, None);
 
-    // Play is timed from the end of the typing, so that must be reached.
-    let before = std::mem::replace(&mut call.interpreter.typing_ignores_breakpoints, replay);
+    let kind = if replay { Rerun::WithReplay } else { Rerun::Plain };
+    let before = call.interpreter.rerun.replace(kind);
     let loaded = call.interpreter.setup.recipe.steps.clone().iter().try_for_each(|step| {
         call.interpreter.execute(step, call.host).map(|reply| call.host.show(step, &reply))
     });
-    call.interpreter.typing_ignores_breakpoints = before;
+    call.interpreter.rerun = before;
     let Interpreter { session, setup, .. } = &mut *call.interpreter;
     (setup.is_stale, setup.recipe.inputs) = (false, session.inputs().len());
     loaded?;
@@ -157,5 +164,11 @@ fn rerun(call: &mut Call) -> Result {
     }
     let end = session.schedule_play(&setup.play);
     let outcome = session.run_until(end, call.host);
-    call.conclude(outcome)
+    let mut reply = call.conclude(outcome)?;
+    if let Reply::Moved(moved) = &mut reply
+        && moved.stop == StopKind::Done
+    {
+        moved.reason = "end of the replay".to_owned();
+    }
+    Ok(reply)
 }

@@ -23,6 +23,8 @@ pub enum Completes {
     Nothing,
     /// FORTH words and machine values.
     Names,
+    /// Those, and the source files that are loaded.
+    Places,
     Keys,
     Paths,
     Examples,
@@ -161,12 +163,14 @@ pub fn complete(line: &str, session: &Session) -> Vec<String> {
         Completes::Keys => Keys::NAMED.iter().map(|it| it.0.to_owned()).collect(),
         Completes::Examples => super::examples::all().into_iter().map(|it| it.name).collect(),
         Completes::Paths => paths_starting(partial),
-        Completes::Names => {
+        kind @ (Completes::Names | Completes::Places) => {
             let dictionary = session.dictionary();
             let words =
                 if partial.is_empty() { dictionary.user_words() } else { dictionary.words() };
             let values = machine_value_names().filter(|_| !partial.is_empty());
-            words.iter().map(|word| word.name.clone()).chain(values).collect()
+            let files = session.sources().into_iter().filter(|_| kind == Completes::Places);
+            let files = files.map(|file| file.origin.file_name());
+            words.iter().map(|word| word.name.clone()).chain(values).chain(files).collect()
         }
     };
     candidates.extend(command.into_iter().flat_map(Command::keywords).map(str::to_owned));

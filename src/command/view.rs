@@ -140,7 +140,7 @@ pub const TOPIC: Topic = Topic {
             })
         },
         Command {
-            completes: Completes::Names,
+            completes: Completes::Places,
             ..row(
                 "list",
                 "WORD|FILE|next|previous",

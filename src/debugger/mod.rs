@@ -7,6 +7,7 @@
 mod backward;
 mod breakpoint;
 mod checkpoints;
+mod edits;
 mod expr;
 mod fault;
 mod format;

@@ -99,8 +99,11 @@ impl Session {
         self.breakpoints.iter().find(|it| it.id == id)
     }
 
+    /// Since the last reset.
     pub fn hit_count(&self, breakpoint: &Breakpoint) -> u64 {
-        breakpoint.hits.count_at(self.world().machine().now())
+        let reset = self.past_inputs().iter().rfind(|it| matches!(it.input, Input::Reset(_)));
+        let earlier = reset.map_or(0, |it| breakpoint.hits.count_at(it.at));
+        breakpoint.hits.count_at(self.world().machine().now()) - earlier
     }
 
     /// Whether a breakpoint that stops was hit at this very instruction.

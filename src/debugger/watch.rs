@@ -18,6 +18,7 @@ pub struct Watch {
 
 impl Watch {
     pub fn is_of(&self, expr: &Expr) -> bool {
-        self.expr.to_string().eq_ignore_ascii_case(&expr.to_string())
+        let spelling = |it: &Expr| it.as_word().map_or(it.to_string(), str::to_owned);
+        spelling(&self.expr).eq_ignore_ascii_case(&spelling(expr))
     }
 }

@@ -56,6 +56,11 @@ impl<'a> Forth<'a> {
         self.pointer(sysvar::STKBOT)
     }
 
+    /// False from power-on until the ROM has set up its variables.
+    pub fn has_started(&self) -> bool {
+        self.here() != Addr(0)
+    }
+
     pub fn spare(&self) -> Addr {
         self.pointer(sysvar::SPARE)
     }
@@ -71,7 +76,8 @@ impl<'a> Forth<'a> {
 
     /// Cells on the data stack; negative after an underflow.
     pub fn depth(&self) -> i32 {
-        (i32::from(self.spare().0) - i32::from(self.here().0) - STACK_GAP).div_euclid(2)
+        let bytes = i32::from(self.spare().0) - i32::from(self.here().0) - STACK_GAP;
+        if self.has_started() { bytes.div_euclid(2) } else { 0 }
     }
 
     pub fn stack_bottom(&self) -> Addr {

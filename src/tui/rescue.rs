@@ -17,6 +17,8 @@ const DRAFTS: &str = "unsaved.toml";
 const UNMENTIONED: &str = "new";
 /// Older rescues are deleted, unless they hold unsaved text or the user has yet to hear of them.
 const KEPT: usize = 10;
+/// A start describes this many rescues, and counts the rest.
+const NAMED: usize = 2;
 
 #[derive(Clone, Debug)]
 pub struct Rescue {
@@ -61,7 +63,11 @@ impl Rescue {
         let is_new = |folder: &&PathBuf| fs::remove_file(folder.join(UNMENTIONED)).is_ok();
         let unresumed =
             newest.iter().filter(is_new).filter(|&it| Some(it) != self.resumed.as_ref());
-        unresumed.map(|folder| describe(folder, Some(folder) == newest.first())).collect()
+        let mut folders = Vec::from_iter(unresumed);
+        let others = folders.split_off(folders.len().min(NAMED)).len();
+        let rest =
+            (others > 0).then(|| format!("There are {others} more in {}.", self.root.display()));
+        folders.iter().map(|&it| describe(it, Some(it) == newest.first())).chain(rest).collect()
     }
 
     pub(super) fn drafts(&self) -> Vec<Draft> {
@@ -176,7 +182,7 @@ mod tests {
         let rescue = Rescue::in_folder(root.path().into());
         save(&rescue, "", &[Draft { path: "a".into(), bytes: Vec::new(), is_outdated: false }]);
         (0..KEPT + 5).for_each(|_| drop(save(&rescue, "", &[])));
-        assert_eq!(rescue.notices().len(), KEPT + 6);
+        assert!(rescue.notices()[NAMED].starts_with("There are 14 more"));
         save(&rescue, "", &[]);
         assert_eq!(rescue.newest_first().len(), KEPT + 1);
     }

@@ -92,8 +92,13 @@ impl Place {
 }
 
 impl Expr {
+    /// Its text has quotes only if the name needs them.
     pub fn word(name: &str) -> Expr {
-        Expr { text: format!("'{name}'"), tree: Node::Word(name.to_owned()) }
+        let plain = name.parse().ok().filter(|it: &Expr| it.as_word() == Some(name));
+        plain.unwrap_or_else(|| Expr {
+            text: format!("'{name}'"),
+            tree: Node::Word(name.to_owned()),
+        })
     }
 
     /// Looks its names up once, for an expression that is evaluated often.

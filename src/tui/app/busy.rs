@@ -127,16 +127,18 @@ impl Host for Busy<'_> {
     }
 }
 
-/// A reply without what the panes show anyway. A step leaves its word with the stack beside it.
-fn brief(reply: &Reply) -> String {
+/// A reply without what the panes show anyway. A step leaves its word with the stack beside it,
+/// and any other stop its reason.
+pub fn brief(reply: &Reply) -> String {
     match reply {
         Reply::Moved(moved) if !moved.quiet => {
             let Moved { position, hits, reason, .. } = &**moved;
             let hits = hits.iter().map(|it| format!("passed {} x{}", it.breakpoint, it.count));
             let word = position.word.clone().unwrap_or_else(|| format!("PC {}", Addr(position.pc)));
             let step = format!("{word:11} ( {})", position.stack_top);
-            let parts = [step, reason.clone()].into_iter().chain(hits);
-            parts.filter(|it| !it.is_empty()).collect::<Vec<_>>().join("  ")
+            let parts =
+                [if reason.is_empty() { step } else { reason.clone() }].into_iter().chain(hits);
+            parts.collect::<Vec<_>>().join("  ")
         }
         Reply::Race(race) => race.to_string().lines().take(1).collect(),
         _ => reply.to_string(),

@@ -51,6 +51,7 @@ impl App {
         }
         match result? {
             Reply::Race(_) => self.screen.show(Pane::Race),
+            Reply::Moved(_) if name == "band" => self.screen.show_main(),
             Reply::Moved(_) => self.screen.console.dismiss(),
             reply if STARTERS.contains(&name) && has_moved => {
                 self.screen.fault = None;

@@ -149,6 +149,11 @@ impl App {
             (Question::Copy { file, place }, KeyCode::Char('y')) => {
                 return self.edit_copy(&file, place, tty).unwrap_or_else(|it| self.report(it));
             }
+            (Question::Conflict { path, .. }, KeyCode::Esc) => {
+                return self
+                    .edit_at(&path, None)
+                    .unwrap_or_else(|it| self.report(Failure::failed(it)));
+            }
             (_, KeyCode::Esc) | (Question::Copy { .. }, KeyCode::Char('n')) => return,
             (question, _) => return self.screen.focus = Focus::Question(question),
         };

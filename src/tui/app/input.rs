@@ -22,6 +22,7 @@ impl App {
                 return self.player.keypad.lift(stroke.physical);
             }
             Event::Input(Decoded::Key(stroke), at) => return self.stroke(stroke, at, tty),
+            Event::Input(Decoded::Paste(_), _) if self.screen.is_too_small() => {}
             Event::Input(Decoded::Paste(text), _) => self.paste(&text, tty),
             Event::Input(Decoded::PasteTooLong, _) => {
                 self.screen
@@ -41,6 +42,10 @@ impl App {
         let (key, session) = (stroke.key, &mut self.interpreter.session);
         let bound = self.screen.bindings.command(key).map(str::to_owned);
         let is_control = key.modifiers.contains(KeyModifiers::CONTROL);
+        if self.screen.is_too_small() {
+            let is_safe = |line: &String| line == "quit" || ALWAYS.contains(&line.as_str());
+            return bound.filter(is_safe).into_iter().for_each(|line| self.command(&line, tty));
+        }
         if matches!(self.screen.focus, Focus::Ace) {
             if ace_keys(key).is_some() && !(is_control && bound.is_some()) {
                 let is_running = self.screen.is_running;
@@ -69,7 +74,13 @@ impl App {
                 self.command(&line, tty)
             }
             (Focus::Ace, Some(line)) => self.command(&line, tty),
-            (Focus::Ace, None) => {}
+            (Focus::Ace, None) => {
+                if let (KeyCode::Char(missing), false) = (key.code, is_control) {
+                    self.screen
+                        .console
+                        .say(Tone::Reply, &format!("the Ace has no key for {missing}"));
+                }
+            }
             (Focus::Debugger, bound) => self.debugger_key(key, bound, tty),
             (Focus::Console, _) => self.console_key(key, tty),
             (Focus::Editor, _) => self.editor_key(key, tty),

@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use busy::Until;
+use busy::{Until, brief};
 use editing::FileWatch;
 use player::Player;
 
@@ -160,7 +160,10 @@ impl App {
             _ => {}
         }
         if outcome.stop != Stop::Arrived {
-            self.pause(Moved::new(&self.interpreter.session, &outcome).reason);
+            let moved = Moved::new(&self.interpreter.session, &outcome);
+            self.pause(moved.reason.clone());
+            // The status line has room for only the start of a reason.
+            self.screen.console.say(Tone::Reply, &brief(&moved.into()));
             self.player.stopped = Some(tty.now());
         }
         self.refresh_within(Duration::ZERO, tty);

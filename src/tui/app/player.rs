@@ -32,7 +32,8 @@ pub struct Player {
     taps: VecDeque<Keys>,
     /// When an ENTER was typed at a prompt that has yet to come back.
     entered: Option<TStates>,
-    /// When each key last went to a running program, and when a breakpoint took the keyboard away.
+    /// When each key last went to a running program, and when a breakpoint took the keyboard away
+    /// or the user last played on regardless.
     played: HashMap<KeyCode, Instant>,
     pub stopped: Option<Instant>,
 }
@@ -73,8 +74,12 @@ impl Player {
     /// Whether a key that reached the debugger was meant for the game: its `q` must not quit.
     pub fn is_stray(&mut self, stroke: Stroke, wall: Instant, session: &Session) -> bool {
         let was_in_play = self.played.get(&stroke.key.code).is_some_and(|&it| wall < it + IN_PLAY);
-        self.keypad.is_echo(stroke, Moment { wall, ace: session.now() })
-            || was_in_play && self.stopped.is_some_and(|stopped| wall < stopped + REACTION)
+        let is_unaware = was_in_play && self.stopped.is_some_and(|it| wall < it + REACTION);
+        if is_unaware {
+            self.stopped = Some(wall);
+            self.played.insert(stroke.key.code, wall);
+        }
+        self.keypad.is_echo(stroke, Moment { wall, ace: session.now() }) || is_unaware
     }
 
     pub fn paste(&mut self, chords: Vec<Keys>) {

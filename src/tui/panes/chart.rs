@@ -33,11 +33,15 @@ impl Samples {
     fn of(&mut self, session: &Session, span: u64, columns: Range<u64>) -> Vec<Sample> {
         let basis = (session.revision(), span);
         let is_valid = std::mem::replace(&mut self.basis, basis) == basis;
-        self.columns.retain(|column, _| is_valid && columns.contains(column));
+        // The last column ends at the present, so it is never kept.
+        self.columns.pop_last();
+        self.columns
+            .retain(|&column, _| is_valid && (columns.start..columns.end - 1).contains(&column));
         let mut replay: Option<Replay> = None;
         let sample = |column: u64| {
             *self.columns.entry(column).or_insert_with(|| {
-                let [start, end] = [column, column + 1].map(|it| TStates(it * span));
+                let [start, end] =
+                    [column, column + 1].map(|it| TStates(it * span).min(session.now()));
                 let replay = replay.get_or_insert_with(|| session.replay(start));
                 replay.run_to(start, &mut Lookout::default());
                 replay.mark();
@@ -53,7 +57,7 @@ impl Samples {
 pub fn draw(scene: Scene, sheet: &mut Sheet, samples: &mut Samples) {
     let theme = scene.theme;
     let span = SPANS[sheet.cursor.column_within(SPANS.len())];
-    let (end, width) = (scene.session.now().0 / span, sheet.width.saturating_sub(AXIS) as u64);
+    let (end, width) = (scene.session.now().0 / span + 1, sheet.width.saturating_sub(AXIS) as u64);
     let samples = samples.of(scene.session, span, end.saturating_sub(width)..end);
     sheet.title = vec![
         styled("Separation", theme.title),

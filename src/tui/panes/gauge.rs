@@ -67,9 +67,10 @@ pub fn draw(scene: Scene, sheet: &mut Sheet) {
         legend.remove(2);
     }
     sheet.push(legend);
-    let (peak_data, peak_return) = (2 * gauge.peak_depth, gauge.peak_return_stack(forth));
-    sheet.push([scene
-        .faint(format!("peak data {peak_data}, return {peak_return}; headroom {least_headroom}"))]);
+    let (peak_data, peak_return) = (gauge.peak_depth, gauge.peak_return_stack(forth));
+    sheet.push([scene.faint(format!(
+        "peak depth {peak_data}, return {peak_return}; headroom {least_headroom}"
+    ))]);
     let interrupt = if lowest.in_interrupt { " (interrupt)" } else { "" };
     let worst = format!("frame {}{interrupt} {}", lowest.frame, chain.join(" › "));
     sheet.push([scene.faint(fitted(&worst, sheet.width))]);

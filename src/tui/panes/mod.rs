@@ -194,6 +194,10 @@ impl Panes {
             offers: Vec::new(),
         };
         match pane {
+            Pane::Stack | Pane::ReturnStack | Pane::Gauge if !scene.forth().has_started() => {
+                sheet.title = styled("Power-on", scene.theme.title).into();
+                sheet.say("FORTH has not started.", scene.theme.faint);
+            }
             Pane::Registers => z80::registers(scene, sheet, &mut self.changes),
             Pane::Code => z80::code(scene, sheet),
             Pane::Memory => z80::memory(scene, sheet, self.memory.take()),

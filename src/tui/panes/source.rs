@@ -144,8 +144,12 @@ pub fn draw(scene: Scene, sheet: &mut Sheet, shown: &mut Shown) {
         (Subject::File(_), Some(caret)) => format!("{}:{}", view.name, caret.line + 1),
         _ => view.name.clone(),
     };
-    // In a glimpse of the source, the chain matters more than the file's name.
-    let reserved = if sheet.height > GLIMPSE { place.chars().count() + 2 } else { 0 };
+    // In a glimpse that follows the program, the chain matters more than the file's name.
+    let reserved = if sheet.height > GLIMPSE || sheet.cursor.is_moved() {
+        place.chars().count() + 2
+    } else {
+        0
+    };
     sheet.title = title(scene, &chain, sheet.width.saturating_sub(reserved));
     sheet.note = scene.faint(place).into();
     if let Some(command) =

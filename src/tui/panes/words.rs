@@ -7,6 +7,7 @@ use ratatui::text::Line;
 
 use super::{Scene, Sheet, fitted, plain, styled};
 use crate::command::{FileTotal, WordLine, WordList};
+use crate::debugger::Expr;
 use crate::forth::{Ca, Kind};
 use crate::z80::Addr;
 
@@ -79,7 +80,7 @@ pub fn draw(scene: Scene, sheet: &mut Sheet) {
         Some(word.remarks()).filter(|it| !it.is_empty()).unwrap_or("no word uses it".to_owned());
     sheet.say(&format!("{}: {remarks}", word.name), theme.faint);
     if word.kind.holds_data() {
-        sheet.offer(KeyCode::Char('w'), "watch", format!("watch '{}'", word.name));
+        sheet.offer(KeyCode::Char('w'), "watch", format!("watch {}", Expr::word(&word.name)));
     }
     offer_word(sheet, &word.name, Ca(Addr(word.address)), word.kind == Kind::Variable);
 }

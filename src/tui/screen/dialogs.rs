@@ -21,8 +21,11 @@ pub fn blank(area: Rect, theme: &Theme, buffer: &mut Buffer) {
 pub fn too_small(screen: &mut Screen) {
     let area = screen.buffer.area;
     let (width, height) = (area.width, area.height);
-    let text =
-        format!("Too small: acescope needs {SMALLEST}, and this terminal is {width}x{height}.");
+    let quit =
+        screen.bindings.key_for("quit").map(|key| format!(" {key} quits.")).unwrap_or_default();
+    let text = format!(
+        "Too small: acescope needs {SMALLEST}, and this terminal is {width}x{height}.{quit}"
+    );
     let lines = wrap(&text, width.into());
     let rows = area.rows().skip(usize::from(height).saturating_sub(lines.len()) / 2);
     for (line, row) in lines.into_iter().zip(rows) {

@@ -16,7 +16,7 @@ use super::Launch;
 use super::bindings::Bindings;
 use super::console::{Console, Tone};
 use super::editor::Editor;
-use super::layout::{PAGES, Page, Pane, Plan, SIDE};
+use super::layout::{PAGES, Page, Pane, Plan, SIDE, SMALLEST};
 use super::panes::{Facts, Panes, Scene};
 use super::picture::{Mode, Picture};
 use super::rules;
@@ -136,6 +136,11 @@ impl Screen {
         self.console.dismiss();
     }
 
+    pub fn show_main(&mut self) {
+        self.page = 0;
+        self.console.dismiss();
+    }
+
     /// Whether a long reply has taken room from the page.
     pub fn is_console_grown(&self) -> bool {
         let area =
@@ -145,6 +150,10 @@ impl Screen {
 
     pub fn shows_profile(&self) -> bool {
         self.page().active == Pane::Profile || self.panes.source.is_shaded
+    }
+
+    pub fn is_too_small(&self) -> bool {
+        self.buffer.area.width < SMALLEST.width || self.buffer.area.height < SMALLEST.height
     }
 
     fn room(&self) -> Size {
@@ -172,7 +181,9 @@ impl Screen {
             ));
         }
         self.chosen_mode = mode;
-        self.console.say(Tone::Reply, &format!("display {}", self.mode()));
+        let caveat =
+            if mode == Some(Mode::Octants) { ", which needs a Unicode 16 font" } else { "" };
+        self.console.say(Tone::Reply, &format!("display {}{caveat}", self.mode()));
         Ok(())
     }
 

@@ -63,7 +63,7 @@ fn a_breakpoint_goes_on_and_off_at_the_cursor() {
         .shows("count.fth:4:7")
         .shows("●  4");
     assert_eq!(desk.keys("c").text_in(|theme| theme.selection), "+");
-    desk.keys("0 d").shows(":break WORD");
+    desk.keys("0 d").shows("deleted 1 breakpoint").lacks(" hits ");
 }
 
 #[test]
@@ -160,4 +160,28 @@ fn help_lists_the_users_keys_and_every_command() {
         assert!(seen.contains(&format!("\n {}", command.name)), "{}", command.name);
     }
     desk.keys("Esc").shows("DEBUG");
+}
+
+#[test]
+fn a_stop_in_a_free_run_gives_its_whole_reason() {
+    let mut desk = Desk::open(&["load ~/count.fth", "break write N if N == 300"]);
+    desk.type_text("COUNT\n").pass(2000).shows("PAUSED").shows("297 -> 300");
+}
+
+#[test]
+fn power_on_is_not_shown_as_an_underflow() {
+    Desk::open(&["goto 0"]).shows("FORTH has not started").lacks("underflow");
+}
+
+#[test]
+fn a_watch_is_set_once_however_it_is_spelt_and_can_be_deleted_from_its_page() {
+    let mut desk = Desk::open(&["load ~/count.fth", "watch 'n'", "frame"]);
+    desk.keys("7 w 0").shows("watch 'n'").keys("d").shows(":watch NAME");
+}
+
+#[test]
+fn the_chart_reaches_the_present() {
+    let mut desk = Desk::open(&[DEADLINE, "press 1", "goto lowest"]);
+    let lowest = desk.value("$min_separation");
+    desk.keys("4").shows(&format!("│   {lowest} "));
 }

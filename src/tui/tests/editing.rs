@@ -144,3 +144,18 @@ fn a_panic_rescues_the_session() {
     assert_eq!(run_guarded(&mut desk.app, &mut Broken(desk.tty), &desk.launch).unwrap().0, 101);
     assert!(desk.launch.rescue.resume().is_ok());
 }
+
+#[test]
+fn a_line_breakpoint_follows_an_edit_and_counts_afresh() {
+    let mut desk = Desk::open(&["load ~/count.fth", "break count.fth:9", "start COUNT", "frame 3"]);
+    fs::write(desk.file(), format!("\n\n\n\n\n{COUNTER}")).unwrap();
+    desk.command("rerun").command("enter COUNT").pass(500).shows("count.fth:14 hits 1");
+    assert_eq!(desk.text_in(|theme| theme.selection), "3");
+}
+
+#[test]
+fn nothing_is_typed_unseen_while_the_terminal_is_too_small() {
+    let mut desk = Desk::stopped_in_bump();
+    desk.keys("e").resize(60, 20).type_text("xx").resize(80, 24).lacks("unsaved");
+    assert!(desk.resize(60, 20).shows("q quits").keys("q").app.exit.is_some());
+}

@@ -124,7 +124,10 @@ fn a_game_key_that_arrives_just_after_a_breakpoint_is_not_a_command() {
         "break BUMP if N == 0",
         "continue",
     ]);
-    desk.keys("Tab q").shows("break BUMP").keys("q");
+    desk.keys("Tab q").shows("break BUMP");
+    for _ in 0..60 {
+        desk.keys("q").pass(200);
+    }
     assert_eq!(desk.app.exit, None);
     assert!(desk.pass(1000).keys("q").app.exit.is_some());
 }
