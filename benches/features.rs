@@ -89,11 +89,10 @@ fn running(bench: &Bench, playing: &str) -> Result {
         };
         row(name, "1 min, 10 min", [MINUTE, 10 * MINUTE].map(time))?;
     }
-    row(
-        "race 2",
-        "5 frames, 50 frames",
-        [5, 50].map(|frames| bench.fresh(playing, &format!("race 2 over {frames}"))),
-    )
+    ["race 2", "race LEFT"].into_iter().try_for_each(|race| {
+        let time = |frames| bench.fresh(playing, &format!("{race} over {frames}"));
+        row(race, "5 frames, 50 frames", [5, 50].map(time))
+    })
 }
 
 fn history(bench: &Bench, playing: &str) -> Result {

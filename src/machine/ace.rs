@@ -1,5 +1,6 @@
 //! The whole machine, and the loop that runs it.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::board::{Board, Io, Slow};
@@ -15,14 +16,14 @@ const ACKNOWLEDGE_BYTE: u8 = 0x20;
 const HALT_CYCLE: u64 = 4;
 
 /// An interrupt whose handler has not yet returned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Eq)]
 pub struct Service {
     /// The interrupted program's PC and SP.
     pub pc: Addr,
     pub sp: Addr,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Eq)]
 pub(super) struct Interrupts {
     service: Option<Service>,
     /// This frame's pulse was taken, or is over.
@@ -119,6 +120,14 @@ impl Machine {
 
     pub fn service(&self) -> Option<Service> {
         self.interrupts.service
+    }
+
+    /// The same for two machines with one ROM and one tape only if they are in the same state.
+    pub fn fingerprint(&self) -> u64 {
+        let (mut hasher, Board { memory, io }) = (twox_hash::XxHash3_64::new(), &self.board);
+        (self.registers, self.interrupts, io).hash(&mut hasher);
+        Memory::banks(memory.ram()).for_each(|bank| hasher.write(&memory.bytes[bank]));
+        hasher.finish()
     }
 
     /// Whether the next step runs the instruction at PC, rather than an interrupt or a halt.

@@ -3,6 +3,7 @@
 //! Nobody is there to press PLAY, so the tape rolls while the Ace listens to it: while a tight loop
 //! reads the port with interrupts off. Between blocks it stands still.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use crate::z80::TStates;
@@ -22,6 +23,14 @@ pub struct Deck {
     into_pulse: u64,
     last_read: TStates,
     quick_reads: u8,
+}
+
+/// The tape itself is too long to read each time, and is never changed in place.
+impl Hash for Deck {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let Deck { pulses, position, into_pulse, last_read, quick_reads } = self;
+        (pulses.len(), position, into_pulse, last_read, quick_reads).hash(hasher);
+    }
 }
 
 impl Deck {

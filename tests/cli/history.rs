@@ -61,6 +61,25 @@ fn a_race_agrees_with_pressing_the_key_on_a_fine_grid() {
     );
 }
 
+/// With SHIFT down, each of the ROM's checks for BREAK takes longer, and most trials end alike.
+#[test]
+fn a_race_of_a_shifted_key_agrees_with_pressing_it() {
+    let mut ace = Ace::new();
+    ace.run("enter 0 VARIABLE N 0 VARIABLE LAPS");
+    ace.run("start : GO BEGIN INKEY IF 1 N ! THEN 30 0 DO LOOP LAPS @ 1+ LAPS ! 0 UNTIL ; GO");
+    let start = ace.fields("frame 3")["t_states"].as_i64().unwrap();
+    let race = ace.fields("race Q over 2 hold 1 settle 20 by N, LAPS, $pc");
+    let bands = race["bands"].as_array().unwrap();
+    assert!(bands.len() > 4 && race["trials"].as_u64().unwrap() > 2 * bands.len() as u64, "{race}");
+    for band in bands {
+        for at in [&band["from"], &band["to"]] {
+            ace.run(&format!("goto {start}\ncancel\ngoto {at}\npress Q 1"));
+            ace.run(&format!("goto {}", start + 23 * 64_896));
+            assert_eq!(json!(["N", "LAPS", "$pc"].map(|it| ace.value(it))), band["values"]);
+        }
+    }
+}
+
 #[test]
 fn the_roms_own_key_reads_are_not_the_programs() {
     for (program, lost) in [("", "missed"), ("INKEY DROP", "discarded")] {

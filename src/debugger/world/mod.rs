@@ -5,6 +5,7 @@ mod inputs;
 
 use std::sync::Arc;
 
+use super::gauge::Lowest;
 use super::hand::Hand;
 use super::typist::{Typist, unknown_word};
 use super::{
@@ -59,6 +60,14 @@ pub(super) struct Surroundings {
     /// The REDEFINE that is under way.
     redefining: Option<Redefinition>,
     recorder: Recorder,
+}
+
+impl Surroundings {
+    /// A copy that forgets when the stacks were closest, which nothing to come depends on.
+    pub fn undated(&self) -> Surroundings {
+        let lowest = Lowest { at: TStates(0), frame: 0, in_interrupt: false, ..self.gauge.lowest };
+        Surroundings { gauge: Gauge { lowest, ..self.gauge }, ..self.clone() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

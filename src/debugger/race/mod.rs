@@ -4,11 +4,14 @@
 //! effect at all until its start, or its end, reaches the next such read. One trial therefore
 //! settles a whole interval of instants, and says where the next interval begins.
 
+mod junctions;
+
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc;
 use std::time::Duration;
 
+use junctions::Junctions;
 use serde::Serialize;
 
 use super::{Expr, Input, Lookout, Outcome, Pace, Progress, Replay, Session, Stamped, World};
@@ -98,6 +101,24 @@ struct Contest<'a> {
     cancelled: AtomicBool,
 }
 
+/// What one thread keeps from trial to trial.
+struct Track<'a> {
+    /// It has no key pressed, and moves up to each instant so that trials share their past.
+    base: Replay<'a>,
+    plain: Lookout,
+    /// Reports reads of the key's half-rows.
+    reading: Lookout,
+    junctions: Junctions<Band>,
+}
+
+impl Track<'_> {
+    fn starting_at(present: &World, keys: Keys) -> Self {
+        let (plain, mut reading, junctions): (_, Lookout, _) = Default::default();
+        reading.probes.report_key_reads(keys);
+        Track { base: fork(present, &[]), plain, reading, junctions }
+    }
+}
+
 impl Session {
     pub fn last_race(&self) -> Option<&Race> {
         self.race.as_ref()
@@ -163,10 +184,10 @@ impl Contest<'_> {
         std::thread::scope(|scope| {
             for sender in std::iter::repeat_n(sender, threads as usize) {
                 scope.spawn(move || {
-                    let mut base = fork(present, &[]);
+                    let mut track = Track::starting_at(present, self.plan.keys);
                     let dealt = std::iter::repeat_with(|| next_piece.fetch_add(1, Relaxed));
                     dealt.take_while(|&piece| piece < pieces).try_for_each(|piece| {
-                        sender.send(self.sweep(&mut base, edge(piece)..edge(piece + 1), untouched))
+                        sender.send(self.sweep(&mut track, edge(piece)..edge(piece + 1), untouched))
                     })
                 });
             }
@@ -187,14 +208,11 @@ impl Contest<'_> {
         Some(bands).filter(|_| !self.cancelled.load(Relaxed))
     }
 
-    /// `base` has no key pressed, and moves up to each instant so that trials share their past.
-    fn sweep(&self, base: &mut Replay, instants: Range<TStates>, untouched: &Band) -> Vec<Band> {
-        let (mut plain, mut reading) = (Lookout::default(), Lookout::default());
-        reading.probes.report_key_reads(self.plan.keys);
+    fn sweep(&self, track: &mut Track, instants: Range<TStates>, untouched: &Band) -> Vec<Band> {
         let (mut bands, mut at) = (Vec::new(), instants.start);
         while at < instants.end && !self.cancelled.load(Relaxed) {
-            base.run_to(at, &mut plain);
-            let mut band = self.trial(&base.world, untouched, &mut plain, &mut reading);
+            track.base.run_to(at, &mut track.plain);
+            let mut band = self.trial(track, untouched);
             band.to = band.to.min(instants.end - TStates(1));
             at = band.to + TStates(1);
             self.settled.fetch_add(band.width().0, Relaxed);
@@ -204,14 +222,9 @@ impl Contest<'_> {
         bands
     }
 
-    /// Presses the key in `base`, and works out how much later would have done the same.
-    fn trial(
-        &self,
-        base: &World,
-        untouched: &Band,
-        plain: &mut Lookout,
-        reading: &mut Lookout,
-    ) -> Band {
+    /// Presses the key where the track's base is, and works out how much later would have done the same.
+    fn trial(&self, track: &mut Track, untouched: &Band) -> Band {
+        let Track { base: Replay { world: base, .. }, plain, reading, junctions } = track;
         let (from, press) = (base.now(), self.plan.press_at(base.now()));
         let mut trial = fork(base, &press);
         let (mut first_read, mut first_by_program, mut first_after_release) = (None, None, None);
@@ -226,11 +239,12 @@ impl Contest<'_> {
             if read.began >= from + self.plan.hold {
                 first_after_release = Some(read.began);
             } else if trial.world.machine().service().is_none() && !is_break_check(read) {
-                first_by_program.get_or_insert(read.began);
+                first_by_program = Some(read.began);
+                trial.run_to(from + self.plan.hold, plain);
             }
         }
-        trial.run_to(self.judged_at, plain);
-        let mut band = self.judge(&trial.world, from);
+        let ending = junctions.finish(trial, self.judged_at, plain, |it| self.judge(it, from));
+        let mut band = Band { from, ..Band::clone(&ending) };
         let bounds = [first_read, first_after_release.map(|at| at - self.plan.hold)];
         band.to = bounds.into_iter().flatten().min().unwrap_or(TStates::NEVER);
         band.decided = first_by_program
