@@ -18,6 +18,8 @@ mod software;
 mod source_files;
 mod stock;
 mod support;
+// They count on Linux's pseudo-terminals.
+#[cfg(target_os = "linux")]
 mod terminal;
 mod walkthroughs;
 mod workbench;

@@ -4,12 +4,13 @@
 
 use std::collections::VecDeque;
 use std::io::{Read, Write};
+use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 use std::process::{Child, ExitStatus};
 use std::time::{Duration, Instant};
 
 use pty_process::Size;
-use pty_process::blocking::{Command, Pts, Pty};
+use pty_process::blocking::{Command, Pty};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{Pid, Signal, kill_process};
 use rustix::termios::{LocalModes, tcgetattr};
@@ -43,7 +44,7 @@ pub struct Terminal {
     /// All that has reached the screen.
     pub received: Vec<u8>,
     pub screen: vt100::Parser,
-    ends: Option<(Pty, Pts)>,
+    ends: Option<(Pty, OwnedFd)>,
     outgoing: VecDeque<(Instant, u8)>,
     incoming: VecDeque<(Instant, Vec<u8>)>,
     wire_free_at: Instant,
@@ -65,13 +66,14 @@ impl Terminal {
     pub fn start(command: Command, (columns, rows): (u16, u16), link: Link) -> Terminal {
         let (pty, pts) = pty_process::blocking::open().unwrap();
         pty.resize(Size::new(rows, columns)).unwrap();
-        let mut command = command;
+        // Kept open, so that the line settings outlast the program.
+        let far_end = pts.as_fd().try_clone_to_owned().unwrap();
         Terminal {
             link,
-            child: command.spawn_borrowed(&pts).unwrap(),
+            child: command.spawn(pts).unwrap(),
             received: Vec::new(),
             screen: vt100::Parser::new(rows, columns, 0),
-            ends: Some((pty, pts)),
+            ends: Some((pty, far_end)),
             outgoing: VecDeque::new(),
             incoming: VecDeque::new(),
             wire_free_at: Instant::now(),
