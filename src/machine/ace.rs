@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::board::{Board, Io, Slow};
 use super::clock::{FRAME, INTERRUPT_PULSE};
+use super::polling::Marshal;
 use super::probes::{Probes, Signals, mark};
 use super::sprint::sprint;
 use super::wiring::Wiring;
@@ -139,7 +140,11 @@ impl Machine {
     pub fn run(&mut self, until: TStates, probes: &mut Probes, alarms: Alarms) -> Signals {
         let alarms = &alarms;
         probes.prepare(&self.firmware, self.memory().ram());
+        let mut marshal = Marshal::default();
         loop {
+            if !probes.single_step && self.may_sprint() {
+                marshal.look(self, probes, self.next_deadline(until));
+            }
             self.step(if probes.single_step { TStates(0) } else { until }, probes);
             let mut signals = self.arrive(probes, alarms);
             if signals.is_empty() && self.now() < until && self.may_sprint() && !probes.single_step
@@ -148,12 +153,13 @@ impl Machine {
                 signals = self.arrive(probes, alarms);
             }
             if !signals.is_empty() || self.now() >= until {
+                marshal.leave(probes);
                 return signals;
             }
         }
     }
 
-    fn pulse_end(&self) -> TStates {
+    pub(super) fn pulse_end(&self) -> TStates {
         self.frame_start() + INTERRUPT_PULSE
     }
 

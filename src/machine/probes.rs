@@ -85,6 +85,8 @@ pub(super) struct Findings {
     pub signals: Signals,
     pub accesses: Vec<Access>,
     pub culprit: Instruction,
+    /// Counts what a loop may not do alike on its next pass: slow accesses, and uses of R.
+    pub irregularities: u64,
 }
 
 #[derive(Clone)]

@@ -109,8 +109,9 @@ impl Sprint<'_> {
         self.review()
     }
 
-    /// As [`Self::plain`], with two short cuts for machine code: each CB instruction is compiled on
-    /// its own, and an LDIR carries on for as long as it is still there to be fetched.
+    /// As [`Self::plain`], with short cuts for machine code: each CB instruction is compiled on its
+    /// own, an LDIR carries on for as long as it is still there to be fetched, and others take their
+    /// followers with them.
     #[inline(always)]
     pub(super) fn in_ram<const CODE: Code>(&mut self) -> Flow {
         let start = self.cpu.pc().index();
@@ -126,7 +127,8 @@ impl Sprint<'_> {
             });
         }
         if const { CODE != LDIR >> 8 } || !is_ldir(self) {
-            return self.plain::<CODE>();
+            self.plain::<CODE>()?;
+            return self.follow::<CODE>();
         }
         loop {
             self.plain::<LDIR>()?;
@@ -134,6 +136,19 @@ impl Sprint<'_> {
                 return Flow::Continue(());
             }
         }
+    }
+
+    /// Says whether it ran.
+    #[inline(always)]
+    pub(super) fn run_if_next<const CODE: Code>(&mut self) -> ControlFlow<Exit, bool> {
+        let (pc, bus) = (self.cpu.pc().index(), &self.cpu.bus);
+        let is_next = Code::from(bus.slow.board.memory.bytes[pc]) == CODE
+            && bus.t < self.limit
+            && bus.slow.tables.plan[pc] == plan::RAM;
+        if is_next {
+            self.plain::<CODE>()?;
+        }
+        ControlFlow::Continue(is_next)
     }
 
     #[inline(always)]

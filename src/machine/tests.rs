@@ -146,16 +146,59 @@ fn code(seeds: &[(u8, u8)], length: usize) -> Vec<u8> {
     bytes
 }
 
-/// Two random bytes, or one of the loops that are run specially: a delay, and copies that may
+/// An opcode and the followers that it is run with, if it has any.
+fn idiom(leader: u8, choice: usize) -> Vec<u8> {
+    let idioms = super::followers::idioms_led_by(leader.into());
+    let lists = idioms.get(choice % idioms.len().max(1)).into_iter().flatten();
+    let operands = |code: u8| match code {
+        0x3A => vec![0x10, 0x3C],
+        0x36 | 0xD6 | 0xE6 | 0xFE => vec![choice as u8],
+        _ => vec![],
+    };
+    [vec![leader], operands(leader), lists.map(|it| it[choice / 4 % it.len()]).collect()].concat()
+}
+
+/// Two random bytes, an idiom, or one of the loops that are run specially: a delay, and copies that may
 /// wait for the screen or overwrite themselves.
 fn piece_of_code() -> impl Strategy<Value = Vec<u8>> {
     let copy_to = |page| vec![0x11, 0x00, page, 0x01, 0x00, 0x03, 0xED, 0xB0];
     let special = prop::sample::select(vec![vec![0x10, 0xFE], copy_to(0x24), copy_to(0x3C)]);
-    prop_oneof![20 => vec(any::<u8>(), 2), 1 => special]
+    let idiom = any::<(u8, usize)>().prop_map(|(leader, choice)| idiom(leader, choice));
+    prop_oneof![10 => vec(any::<u8>(), 2), 10 => idiom, 1 => special]
 }
+
+/// What a loop may do on each pass. Some of it makes no pass like the last, though the registers are.
+const LOOP_PARTS: [&[u8]; 12] = [
+    &[0x3A, 0x00, 0x3C],                   // Read what the interrupt counts.
+    &[0x32, 0x01, 0x3C],                   // Store it.
+    &[0xAF, 0xDB, 0xFE],                   // Read the keys.
+    &[0xD3, 0xFE],                         // Move the speaker.
+    &[0xCD, 0x50, 0x00],                   // Call a RET.
+    &[0x06, 0x03, 0x10, 0xFE],             // An inner loop.
+    &[0x21, 0x02, 0x3C, 0x34, 0xAF],       // Count in memory.
+    &[0x3A, 0x00, 0x24],                   // Wait for the video circuit.
+    &[0xED, 0x5F, 0xE6, 0x70, 0x28, 0x00], // Take longer for some values of R.
+    &[0xED, 0x4F],                         // Set R.
+    &[0xF3],
+    &[0xFB],
+];
 
 proptest! {
     #![proptest_config(seeded(200))]
+
+    #[test]
+    fn skipping_the_passes_of_a_waiting_loop_is_invisible(
+        parts in vec(prop::sample::select(&LOOP_PARTS), 0..4),
+        slice in 1..200_000u64,
+    ) {
+        let count_frames = [0xF5, 0xE5, 0x21, 0x00, 0x3C, 0x34, 0xE1, 0xF1, 0xFB, 0xC9];
+        let mut ace = machine(&[(0x38, &count_frames), (0x50, &[0xC9])], Ram::K3, true);
+        ace.memory_mut().store_all(Addr(0x3D00), &[&parts.concat()[..], &[0xC3, 0x00, 0x3D]].concat());
+        (ace.registers.pc, ace.registers.interrupt_mode, ace.registers.iff1) = (0x3D00, 1, true);
+        let mut careful = Probes::default();
+        careful.single_step = true;
+        prop_assert!(reports(ace.clone(), Probes::default(), slice) == reports(ace, careful, u64::MAX));
+    }
 
     #[test]
     fn fast_paths_are_invisible_on_random_code(

@@ -57,6 +57,7 @@ impl<'a, const CAREFUL: bool> Wiring<'a, CAREFUL> {
             by: Instruction,
             access: impl FnOnce(&mut Slow, Instruction) -> T,
         ) -> T {
+            findings.irregularities += 1;
             access(&mut Slow { board, tables, findings }, by)
         }
         self.slow.board.io.now = TStates(self.t);
@@ -203,6 +204,11 @@ impl<const CAREFUL: bool> Bus for Wiring<'_, CAREFUL> {
         } else {
             self.slow.board.memory.bytes[at.index()]
         }
+    }
+
+    #[inline(always)]
+    fn refresh_count_used(&mut self) {
+        self.slow.findings.irregularities += 1;
     }
 
     #[inline(always)]

@@ -44,6 +44,9 @@ pub trait Bus {
     /// SP changed, other than by a pop.
     fn stack_moved(&mut self) {}
 
+    /// R was read or set.
+    fn refresh_count_used(&mut self) {}
+
     /// The processor halted, or changed whether it would take an interrupt.
     fn interrupt_state_changed(&mut self) {}
 }

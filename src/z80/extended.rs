@@ -42,10 +42,14 @@ impl<B: Bus> Cpu<'_, B> {
             },
             0x4F => {
                 self.bus.idle(1);
+                self.bus.refresh_count_used();
                 (self.rest.r, self.refreshes) = (self.reg.a, self.reg.a);
             },
             0x57 | 0x5F => {
                 self.bus.idle(1);
+                if op == 0x5F {
+                    self.bus.refresh_count_used();
+                }
                 self.reg.a = if op == 0x57 { self.rest.i } else { self.r() };
                 self.set_flags(sign_zero(self.reg.a) | when(self.rest.iff2, PARITY) | self.kept(CARRY));
                 self.reg.trail.0 |= Trail::COPIED_IFF2;
