@@ -90,6 +90,9 @@ fn leg<const IN_ROM: bool>(
         }
     };
     sprint.cpu.load_latches();
+    if !IN_ROM {
+        sprint.cpu.load_sp();
+    }
     sprint.cpu.finish().finish();
     exit
 }
@@ -122,20 +125,29 @@ impl Sprint<'_> {
         if const { CODE == 0xCB } {
             return seq_macro::seq!(SECOND in 0..=255 {
                 match self.cpu.bus.slow.board.memory.bytes[start + 1] {
-                    #(SECOND => self.plain::<{ Code::from_be_bytes([0xCB, SECOND]) }>(),)*
+                    #(SECOND => self.sparing_sp::<{ Code::from_be_bytes([0xCB, SECOND]) }>(),)*
                 }
             });
         }
         if const { CODE != LDIR >> 8 } || !is_ldir(self) {
-            self.plain::<CODE>()?;
+            self.sparing_sp::<CODE>()?;
             return self.follow::<CODE>();
         }
         loop {
-            self.plain::<LDIR>()?;
+            self.sparing_sp::<LDIR>()?;
             if !self.cpu.jumped || self.cpu.bus.t >= self.limit || !is_ldir(self) {
                 return Flow::Continue(());
             }
         }
+    }
+
+    /// Machine code uses the stack far less than FORTH does, so SP gives up its host register.
+    #[inline(always)]
+    fn sparing_sp<const CODE: Code>(&mut self) -> Flow {
+        self.cpu.load_sp();
+        let flow = self.plain::<CODE>();
+        self.cpu.store_sp();
+        flow
     }
 
     /// Says whether it ran.
@@ -146,7 +158,7 @@ impl Sprint<'_> {
             && bus.t < self.limit
             && bus.slow.tables.plan[pc] == plan::RAM;
         if is_next {
-            self.plain::<CODE>()?;
+            self.sparing_sp::<CODE>()?;
         }
         ControlFlow::Continue(is_next)
     }

@@ -82,6 +82,17 @@ impl<'a, B: Bus> Cpu<'a, B> {
         (self.rest.memptr, self.rest.trail) = (self.reg.memptr.0, self.reg.trail);
     }
 
+    /// The same for SP, in code that seldom uses the stack.
+    #[inline(always)]
+    pub fn load_sp(&mut self) {
+        self.reg.sp = Addr(self.rest.sp);
+    }
+
+    #[inline(always)]
+    pub fn store_sp(&mut self) {
+        self.rest.sp = self.reg.sp.0;
+    }
+
     /// Puts the registers back and returns the bus.
     #[inline(always)]
     pub fn finish(self) -> B {
