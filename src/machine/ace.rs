@@ -17,14 +17,14 @@ const ACKNOWLEDGE_BYTE: u8 = 0x20;
 const HALT_CYCLE: u64 = 4;
 
 /// An interrupt whose handler has not yet returned.
-#[derive(Clone, Copy, Debug, PartialEq, Hash, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Service {
     /// The interrupted program's PC and SP.
     pub pc: Addr,
     pub sp: Addr,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Interrupts {
     service: Option<Service>,
     /// This frame's pulse was taken, or is over.

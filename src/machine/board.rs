@@ -9,7 +9,7 @@ pub(super) const EMPTY_PORT: u8 = 0xFF;
 const EAR: u8 = 0x20;
 const MIC: u8 = 0x08;
 
-#[derive(Clone, Debug, Default, PartialEq, Hash, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Io {
     pub now: TStates,
     pub frame_start: TStates,

@@ -15,7 +15,7 @@ pub mod flag {
 }
 
 /// What the last instruction left for the next to see: the Q latch, and two facts about interrupts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Trail(pub u16);
 
 impl Trail {
@@ -36,7 +36,7 @@ impl Trail {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Registers {
     pub af: u16,
     pub bc: u16,
