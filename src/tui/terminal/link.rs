@@ -19,6 +19,8 @@ const BLIND_RATE: f64 = 7000.0;
 const LONGEST_BLIND_WAIT: Duration = Duration::from_millis(100);
 /// How far sending may run ahead of its pace.
 const BURST: Duration = Duration::from_millis(10);
+/// tmux sets the colours afresh for each batch, which would double the size of smaller ones.
+const LIMITED_BATCH: Duration = Duration::from_millis(25);
 
 struct Batch {
     sent: Instant,
@@ -117,7 +119,8 @@ impl Link {
             _ => {}
         }
         let batch = scaled(self.window, BURST, delay + BURST).max(SMALL_BATCH);
-        let limited = self.limit.map_or(batch, |rate| (rate * BURST.as_secs_f64()) as usize + 1);
+        let limited =
+            self.limit.map_or(batch, |rate| (rate * LIMITED_BATCH.as_secs_f64()) as usize + 1);
         Ok(batch.min(limited).min(self.window - self.under_way()))
     }
 
