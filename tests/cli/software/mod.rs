@@ -34,6 +34,7 @@ struct Trial {
     game: bool,
     refused: Option<String>,
     only_built_in: bool,
+    unlisted: bool,
     note: String,
 }
 
@@ -151,6 +152,9 @@ fn real_files_load_and_run_alike_on_both_roms() {
             });
             if on_built_in.dictionary.is_some() && on_stock.dictionary != on_built_in.dictionary {
                 problems.push(format!("{name}: the dictionaries differ"));
+            }
+            if trial.unlisted {
+                continue;
             }
             let pair = [on_stock, on_built_in].map(|it| it.verdict.unwrap_or("**fails**"));
             let _ = writeln!(tables, "| {name} | {} | {} | {} |", pair[0], pair[1], trial.note);
