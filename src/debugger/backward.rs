@@ -157,15 +157,21 @@ impl Session {
         let Some(enclosing) = calls.iter().rev().find(|call| call.cell.is_some()) else {
             return self.previous_sibling(pace);
         };
-        let is_it = |entry: WordEntry| entry.word == enclosing.word && entry.encloses(world);
-        let seeker = |_: &World| {
-            let mut lookout = Lookout::default();
-            lookout.probes.hook(enclosing.word.0);
-            Matching(lookout, |world: &World, event| {
-                WordEntry::at(world, event).filter(|&it| is_it(it))
-            })
+        let last_entry = |pace: &mut dyn Pace, is_it: &dyn Fn(WordEntry) -> bool| {
+            let seeker = |_: &World| {
+                let mut lookout = Lookout::default();
+                lookout.probes.hook(enclosing.word.0);
+                Matching(lookout, |world: &World, event| {
+                    WordEntry::at(world, event).filter(|&it| it.word == enclosing.word && is_it(it))
+                })
+            };
+            self.find_nth(world.machine().now(), 1, pace, seeker).map(|(at, _)| at)
         };
-        Ok(self.find_nth(world.machine().now(), 1, pace, seeker)?.0)
+        match last_entry(pace, &|entry| entry.encloses(world)) {
+            // The word has moved its own return address.
+            Err(Stop::Start) => last_entry(pace, &|_| true),
+            found => found,
+        }
     }
 
     fn find_entry(

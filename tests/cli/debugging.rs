@@ -275,3 +275,10 @@ fn variables_named_like_keywords_can_be_expected() {
     ace.run("enter 3 VARIABLE STACK 4 VARIABLE SCREEN\nexpect STACK == 3\nexpect SCREEN == 4");
     assert!(ace.failure("expect stack # none").contains("a line of its own"));
 }
+
+#[test]
+fn back_finish_finds_a_word_that_has_moved_its_return_address() {
+    let mut ace = Ace::new();
+    let entered = ace.fields("enter : SKIP R> DROP ; : A SKIP ; : B A ;\nbreak SKIP\nenter B");
+    assert_eq!(ace.fields("delete\nstep 2\nback finish")["t_states"], entered["t_states"]);
+}
