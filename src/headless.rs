@@ -46,7 +46,7 @@ fn warn_of_unknown_names(interpreter: &Interpreter) {
     let never_hit = session.breakpoints().iter().filter(|it| session.hit_count(it) == 0);
     for breakpoint in never_hit.clone() {
         if let Target::Line(place) = &breakpoint.target
-            && !session.sources().iter().any(|file| place.names(file.origin.path()))
+            && !session.has_loaded(place)
         {
             complain(&format!(
                 "warning: {} was never loaded; check the breakpoint's file name",

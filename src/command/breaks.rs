@@ -118,7 +118,7 @@ fn remark(breakpoint: &Breakpoint, session: &Session, dictionary: &Dictionary) -
         Target::Line(place) => {
             Some(match session.source_map().stops_for(dictionary, place).first() {
                 Some((_, location)) => format!("at {}, {location}", location.token.text),
-                None if session.sources().iter().any(|file| place.names(file.origin.path())) => {
+                None if session.has_loaded(place) => {
                     "no code has been compiled from there on".to_owned()
                 }
                 None => "no such file is loaded yet".to_owned(),

@@ -43,7 +43,9 @@ pub const TOPIC: Topic = Topic {
 fn expect(call: &mut Call) -> Result {
     // A program's own SCREEN or STACK is meant, unless the keyword is in lower case.
     let is_forth = |word: &str| {
-        word.contains(char::is_uppercase)
+        ["screen", "stack", "dictionary"]
+            .iter()
+            .any(|it| word != *it && word.eq_ignore_ascii_case(it))
             && call.interpreter.session.dictionary().find(word).is_some()
     };
     let complaint = if call.args.peek().is_some_and(is_forth) {

@@ -14,7 +14,6 @@ use super::{media, recording, tape};
 use crate::debugger::{
     OpenError, Origin, Outcome, SESSION_SIGNATURE, Session, SourceFile, Stop, Typing,
 };
-use crate::forth::Prompt;
 use crate::media::source::{Source, lines_of};
 use crate::media::tape::TapeFormat;
 use crate::media::{Content, has_extension};
@@ -125,8 +124,8 @@ fn load_source(call: &mut Call, origin: Origin, text: String) -> Result {
     let (comments, forth) =
         (source.comments_left_out as u64, call.interpreter.session.world().forth());
     // The typist abandons a definition that an unknown word has left open.
-    let is_abandoned = forth.is_defining() && forth.prompt() == Some(Prompt::UnknownWord);
-    let before = forth.newest_word().filter(|_| is_abandoned).map_or(forth.here(), |it| it.start);
+    let abandoned = forth.newest_word().filter(|_| forth.is_stuck_in_definition());
+    let before = abandoned.map_or(forth.here(), |it| it.start);
     let file = Arc::new(SourceFile { origin, text, source });
 
     if call.interpreter.rerun.is_some() {

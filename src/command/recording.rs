@@ -195,11 +195,14 @@ fn write(path: &Path, tape: &Tape, what: &str) -> Result {
     let names = |blocks: &[Block]| -> Vec<_> {
         blocks.iter().map(|it| it.header().map(|it| (it.kind, it.name))).collect()
     };
-    let (new, mut done) = (tape.blocks(), format!("appended {what} to {name}"));
-    let old = Tape::parse(format, &existing).ok().filter(|it| it.is_all_of(format, &existing));
-    if existing.is_empty() {
-        done = format!("wrote {what} to {name}");
-    } else if let Some(old) = old.map(|it| it.blocks()).filter(|old| names(old) == names(&new)) {
+    let mut done =
+        format!("{} {what} to {name}", if existing.is_empty() { "wrote" } else { "appended" });
+    if !existing.is_empty()
+        && let Ok(earlier) = Tape::parse(format, &existing)
+        && let (old, new) = (earlier.blocks(), tape.blocks())
+        && names(&old) == names(&new)
+        && earlier.is_all_of(format, &existing)
+    {
         // Appending would be no use either, as LOAD takes the first file of a name.
         if !tape::is_rebuilt_as(&old, &new) {
             return Err(Failure::in_the_way(path, "another program of the same name"));

@@ -10,7 +10,7 @@ use super::timeline::Timeline;
 use super::{
     Branch, Breakpoint, BreakpointId, Expr, Format, Input, Note, Outcome, Pace, Race, Replay,
 };
-use super::{SourceFile, Stamped, Tally, Target, Typing, Unattended, Watch, World};
+use super::{SourceFile, SourceLine, Stamped, Tally, Target, Typing, Unattended, Watch, World};
 use crate::forth::Dictionary;
 use crate::machine::{Keys, Machine, Ram, clock};
 use crate::rom::Rom;
@@ -167,6 +167,11 @@ impl Session {
             _ => None,
         });
         files.collect()
+    }
+
+    /// Whether the file that `place` names is among those.
+    pub fn has_loaded(&self, place: &SourceLine) -> bool {
+        self.sources().iter().any(|file| place.names(file.origin.path()))
     }
 
     /// A private copy of the world at `at`, to run forward and look at.

@@ -223,9 +223,7 @@ impl Typist {
         let status = forth.memory().byte(sysvar::STATIN);
         match MODES.into_iter().find(|(bit, _)| status & bit != 0) {
             Some((_, switch)) => self.tidy([switch]),
-            None if forth.prompt() == Some(Prompt::UnknownWord) && forth.is_defining() => {
-                self.tidy(line_chords(ABANDON_DEFINITION))
-            }
+            None if forth.is_stuck_in_definition() => self.tidy(line_chords(ABANDON_DEFINITION)),
             None => false,
         }
     }

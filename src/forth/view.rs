@@ -139,6 +139,11 @@ impl<'a> Forth<'a> {
         })
     }
 
+    /// Whether the prompt waits at an unknown word with a definition open.
+    pub fn is_stuck_in_definition(&self) -> bool {
+        self.is_defining() && self.prompt() == Some(Prompt::UnknownWord)
+    }
+
     /// Whether LIST has filled the screen and waits for any key.
     pub fn is_pausing_list(&self) -> bool {
         entry::LIST_PAUSE.contains(&Addr(self.registers.pc))

@@ -145,7 +145,9 @@ fn an_error_and_a_crash_stop_with_the_stacks_intact() {
     let mut ace = Ace::new();
     let stop = ace.fields("break error\nenter : A 0 PICK ; : B A ; 1 2 B");
     assert_eq!((&stop["stop"], &stop["chain"]), (&json!("breakpoint"), &json!(["B", "A", "PICK"])));
-    ace.run("expect stack 1 2\nexpect $error == 7\ntry wait\nexpect stack\ndelete");
+    ace.run("expect stack 1 2\nexpect $error == 7");
+    assert!(ace.failure("wait").starts_with("ERROR 7"));
+    ace.run("expect stack\ndelete");
     assert!(ace.failure("enter 5 0 CALL").contains("crashed"));
     ace.run("back step\nexpect stack 5 0");
 }

@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::Band;
 use crate::debugger::world::Surroundings;
 use crate::debugger::{Lookout, Replay, World};
 use crate::machine::clock::FRAME;
@@ -17,23 +18,18 @@ const MOST_JUNCTIONS: usize = 1 << 14;
 const PER_DOUBLING: u32 = 2;
 
 /// States that trials have passed through, by the machine's fingerprint, and how those trials ended.
-pub struct Junctions<T>(HashMap<u64, (Surroundings, Rc<T>)>);
+#[derive(Default)]
+pub struct Junctions(HashMap<u64, (Surroundings, Rc<Band>)>);
 
-impl<T> Default for Junctions<T> {
-    fn default() -> Self {
-        Junctions(HashMap::new())
-    }
-}
-
-impl<T> Junctions<T> {
+impl Junctions {
     /// What `judge` makes of `trial` at `end`. It must have no input left to take.
     pub fn finish(
         &mut self,
         mut trial: Replay,
         end: TStates,
         lookout: &mut Lookout,
-        judge: impl FnOnce(&World) -> T,
-    ) -> Rc<T> {
+        judge: impl FnOnce(&World) -> Band,
+    ) -> Rc<Band> {
         let mut passed = Vec::new();
         let ending = loop {
             let stride = FRAME.0 << (passed.len() as u32 / PER_DOUBLING);

@@ -108,7 +108,7 @@ struct Track<'a> {
     plain: Lookout,
     /// Reports reads of the key's half-rows.
     reading: Lookout,
-    junctions: Junctions<Band>,
+    junctions: Junctions,
 }
 
 impl Track<'_> {
